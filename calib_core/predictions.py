@@ -1,0 +1,91 @@
+"""The one value that every page works on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .arrays import Floats, Ints, check_pair, top_event
+
+Kind = Literal["binary", "confidence", "multiclass"]
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """A column that splits the rows: row i belongs to `names[codes[i]]`."""
+
+    column: str
+    names: tuple[str, ...]
+    codes: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """A model's outputs on labelled rows. Immutable; equal and hashed by identity.
+
+    Attributes
+    ----------
+    kind
+        "binary": `y_prob` is P(y = 1). "confidence": `y_prob` is the top class's probability
+        and `y_true` is 1 where that class was right. "multiclass": `y_prob` is n × K and
+        `y_true` holds column numbers.
+    classes
+        Names: (negative, positive), ("wrong", "right"), or one for each column.
+    logits
+        The unbounded scores as given (logits, SVM margins), when that is what the model put
+        out. `y_prob` is then their softmax, or their logistic function if 1-D.
+    model, other_models
+        The name of `y_prob`, and further 1-D probabilities for the same rows, by name.
+    true_prob
+        For simulated data, each row's true probabilities given its scores, shaped as `y_prob`.
+    notes, warnings
+        Each guess made and each row left out; and what suggests that a guess is wrong.
+    """
+
+    kind: Kind
+    y_true: Ints
+    y_prob: Floats
+    name: str = "data"
+    classes: tuple[str, ...] = ("0", "1")
+    logits: Floats | None = None
+    model: str = "score"
+    other_models: Mapping[str, Floats] = field(default_factory=dict)
+    groups: Groups | None = None
+    true_prob: Floats | None = None
+    notes: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        y_true, y_prob = check_pair(self.y_true, self.y_prob)
+        if (y_prob.ndim == 2) != (self.kind == "multiclass"):
+            raise ValueError(f"{self.kind} predictions cannot have shape {y_prob.shape}.")
+        if len(self.classes) != (y_prob.shape[1] if y_prob.ndim == 2 else 2):
+            raise ValueError("There must be one name for each class.")
+        for attribute, values in (("y_true", y_true), ("y_prob", y_prob)):
+            frozen = values.view()
+            frozen.flags.writeable = False
+            object.__setattr__(self, attribute, frozen)
+
+    @property
+    def rows(self) -> int:
+        return len(self.y_true)
+
+    def event(self) -> tuple[Ints, Floats]:
+        """0/1 outcomes and their probabilities; for many classes, the top-1 confidence."""
+        if self.kind == "multiclass":
+            return top_event(self.y_true, self.y_prob)
+        return self.y_true, self.y_prob
+
+    def take(self, rows: Ints | NDArray[np.bool_]) -> "Predictions":
+        """The same data set, cut down to `rows` (row numbers or a mask)."""
+        return replace(
+            self,
+            y_true=self.y_true[rows],
+            y_prob=self.y_prob[rows],
+            logits=None if self.logits is None else self.logits[rows],
+            other_models={name: p[rows] for name, p in self.other_models.items()},
+            groups=self.groups and replace(self.groups, codes=self.groups.codes[rows]),
+            true_prob=None if self.true_prob is None else self.true_prob[rows],
+        )

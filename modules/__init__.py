@@ -1,0 +1,1 @@
+"""The web app and the command line. Nothing in here is public Python API."""

@@ -1,0 +1,1 @@
+"""Reading files, the shipped examples, and choosing the current data set."""
