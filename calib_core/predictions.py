@@ -1,6 +1,6 @@
 """The one value that every page works on."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -40,6 +40,8 @@ class Predictions:
         The name of `y_prob`, and further 1-D probabilities for the same rows, by name.
     true_prob
         For simulated data, each row's true probabilities given its scores, shaped as `y_prob`.
+    true_curve
+        For simulated binary data, the function from any score to its true probability.
     notes, warnings
         Each guess made and each row left out; and what suggests that a guess is wrong.
     """
@@ -54,6 +56,7 @@ class Predictions:
     other_models: Mapping[str, Floats] = field(default_factory=dict)
     groups: Groups | None = None
     true_prob: Floats | None = None
+    true_curve: Callable[[Floats], Floats] | None = None
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
 
@@ -71,6 +74,13 @@ class Predictions:
     @property
     def rows(self) -> int:
         return len(self.y_true)
+
+    @property
+    def true_error(self) -> float | None:
+        """The mean |score − true probability| of simulated binary rows: what ECE estimates."""
+        if self.true_prob is None or self.kind == "multiclass":
+            return None
+        return float(np.abs(self.y_prob - self.true_prob).mean())
 
     def event(self) -> tuple[Ints, Floats]:
         """0/1 outcomes and their probabilities; for many classes, the top-1 confidence."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .arrays import Floats, Ints
 
@@ -32,6 +33,11 @@ class Ranked:
         return np.diff(self.events_below)
 
     @property
+    def certain_rows(self) -> int:
+        """Rows whose score is exactly 0 or 1."""
+        return int(self.count[(self.score == 0) | (self.score == 1)].sum())
+
+    @property
     def excess(self) -> Floats:
         """Σ(p − y) over each prefix that ends a group of ties, starting with the empty one."""
         return self.score_below - self.events_below
@@ -41,7 +47,7 @@ class Ranked:
         return float(np.abs(self.excess).max() / self.rows)
 
 
-def rank_scores(y: Ints, p: Floats) -> Ranked:
+def rank_scores(y: Ints | NDArray[np.bool_], p: Floats) -> Ranked:
     """Sort checked 0/1 outcomes by their probabilities and pool ties."""
     # Non-negative doubles order as their bits do, so the label can ride in the lowest bit of
     # one plain sort, which is several times faster than an argsort.

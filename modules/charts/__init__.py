@@ -1,0 +1,1 @@
+"""How each picture is drawn, once: as marks that the browser and matplotlib both render."""
