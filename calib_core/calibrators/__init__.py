@@ -1,0 +1,80 @@
+"""Calibrators: make one by name, or load one that was saved."""
+
+import json
+from dataclasses import fields
+from typing import Any
+
+from .base import Calibrator
+from .registry import CALIBRATORS
+from .settings import Setting, Traits
+from .storage import FORMAT, VERSION, require, require_keys
+
+__all__ = [
+    "CALIBRATORS",
+    "Calibrator",
+    "Setting",
+    "Traits",
+    "calibrator_from_json",
+    "make_calibrator",
+]
+
+
+def make_calibrator(name: str, /, **options: Any) -> Calibrator:
+    """An unfitted calibrator: a scikit-learn estimator with `fit`, `transform` and `predict`.
+
+    Parameters
+    ----------
+    name
+        For one score or n × K: platt, logistic, beta, isotonic, histogram, bbq,
+        scaling_binning, spline, imax. For n × K only: temperature, vector, matrix, dirichlet,
+        ensemble_temperature, mix_n_match, gp, imax_gp, order_preserving, order_invariant,
+        diagonal.
+    **options
+        `logits=True` for unbounded scores; the method's own settings, such as `bins`; and for a
+        one-score method on n × K, `multiclass`, `r` and `normalize`.
+
+    Examples
+    --------
+    >>> calibrator = make_calibrator("isotonic").fit([0.1, 0.4, 0.6, 0.9], [0, 1, 0, 1])
+    >>> calibrator.transform([0.0, 0.5, 1.0]).tolist()
+    [0.0, 0.5, 1.0]
+    """
+    if not isinstance(name, str) or name not in CALIBRATORS:
+        raise ValueError(f"There is no method {name!r:.40}. Choose from {', '.join(CALIBRATORS)}.")
+    known = [option.name for option in fields(CALIBRATORS[name])]
+    for option in options:
+        if option not in known:
+            raise ValueError(f"{name} has no option {option!r:.40}. It has {', '.join(known)}.")
+    calibrator = CALIBRATORS[name](**options)
+    calibrator.check_options()
+    return calibrator
+
+
+def calibrator_from_json(text: str | bytes) -> Calibrator:
+    """Load what `Calibrator.to_json` wrote. Nothing in the file is run, and all of it is checked.
+
+    A top-level "data" object, where an application may record column names, is ignored.
+
+    >>> saved = make_calibrator("histogram", bins=2).fit([0.1, 0.2, 0.9], [0, 1, 1]).to_json()
+    >>> calibrator_from_json(saved).transform([0.3]).tolist()
+    [0.5]
+    """
+    try:
+        stored = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise ValueError("This is not a saved calibrator: it is not valid JSON.") from error
+    if not isinstance(stored, dict) or stored.get("format") != FORMAT:
+        raise ValueError("This JSON is not a calibrator saved by Calibration Lab.")
+    version = stored.get("version")
+    require(type(version) is int and version >= 1, "its version must be a whole number")
+    if version != VERSION:
+        raise ValueError(
+            f"This calibrator has format version {version}, newer than version {VERSION}. "
+            "Upgrade Calibration Lab to open it."
+        )
+    stored.pop("data", None)
+    keys = {"format", "version", "method", "options", "columns", "converged", "parameters"}
+    require_keys(stored, keys, "the file")
+    require_keys(stored["options"], set(make_calibrator(stored["method"]).get_params()), "options")
+    calibrator = make_calibrator(stored["method"], **stored["options"])
+    return calibrator.restore(stored["columns"], stored["converged"], stored["parameters"])

@@ -1,0 +1,41 @@
+"""Histogram binning: each bin returns its frequency."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..binning import width_edges
+from .one_score import ScoreCalibrator
+from .piecewise import Steps, bin_totals, mean_steps
+from .sample import Sample
+from .scores import log_odds
+from .settings import Traits, bins_setting, setting
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Histogram(ScoreCalibrator):
+    """An empty equal-width bin returns its midpoint, which leaves a score about where it was."""
+
+    name = "histogram"
+    title = "Histogram binning"
+    summary = "Each score becomes the share of positives in its bin."
+    paper = "Zadrozny and Elkan (2001)"
+    traits = Traits(keeps_ranking=False, parametric=False)
+    map_type = Steps
+
+    bins: int = bins_setting()
+    strategy: str = setting(
+        "width", "Bin edges", "Bins of equal width, or of equal mass.", choices=("width", "mass")
+    )
+
+    def fit_map(self, sample: Sample) -> tuple[Steps, bool]:
+        if self.strategy == "mass":
+            pooled = sample.pooled()
+            cuts = pooled.mass_cuts(self.bins)
+            weight, events = np.diff(pooled.weight_below[cuts]), np.diff(pooled.events_below[cuts])
+            return mean_steps(pooled.edges_at(cuts), weight, events), True
+        edges = width_edges(self.bins)[1:-1]
+        edges = log_odds(edges, False) if sample.logits else edges
+        weight, events = bin_totals(sample, edges)
+        midpoints = (np.arange(self.bins) + 0.5) / self.bins
+        return Steps(edges, np.divide(events, weight, out=midpoints, where=weight > 0)), True

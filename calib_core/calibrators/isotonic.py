@@ -1,0 +1,71 @@
+"""Isotonic regression: the best map that never falls."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from ..arrays import Floats
+from .one_score import ScoreCalibrator
+from .piecewise import interpolate, value_range
+from .sample import Pooled, Sample
+from .settings import Traits
+from .storage import Vector, require, require_probabilities, require_rising
+
+
+@dataclass(frozen=True, eq=False)
+class IsotonicMap:
+    """Straight lines between the ends of the pooled blocks; constant outside them."""
+
+    scores: Vector
+    values: Vector
+
+    def __post_init__(self) -> None:
+        require(len(self.scores) == len(self.values) > 0, "each score must have one value")
+        require_rising(self.scores, "scores")
+        require_probabilities(self.values, "values")
+        require(np.all(np.diff(self.values) >= 0), "values must not fall")
+
+    def __call__(self, scores: Floats, logits: bool = False) -> Floats:
+        return interpolate(scores, self.scores, self.values)
+
+    def describe(self) -> dict[str, float]:
+        return {"blocks": len(np.unique(self.values)), **value_range(self.values)}
+
+
+def fit_isotonic(sample: Sample) -> IsotonicMap:
+    pooled = sample.pooled()
+    weight = pooled.weight
+    fit = isotonic_regression(pooled.events / weight, weights=weight)
+    ends = np.union1d(fit.blocks[:-1], fit.blocks[1:] - 1)
+    return IsotonicMap(pooled.score[ends], np.clip(fit.x[ends], 0, 1))
+
+
+def pooling_steps(pooled: Pooled) -> Iterator[Floats]:
+    """Pool adjacent violators slowly, for a picture.
+
+    Yields each distinct score's value at the start and after each merge; the last is the fit.
+    """
+    cuts = np.arange(len(pooled.score) + 1)
+    while True:
+        values = np.diff(pooled.events_below[cuts]) / np.diff(pooled.weight_below[cuts])
+        yield np.repeat(values, np.diff(cuts))
+        violators = np.flatnonzero(values[:-1] > values[1:])
+        if len(violators) == 0:
+            return
+        cuts = np.delete(cuts, violators[0] + 1)
+
+
+class Isotonic(ScoreCalibrator):
+    name = "isotonic"
+    title = "Isotonic regression"
+    summary = (
+        "The best staircase that never falls. It can take any rising shape, given enough rows."
+    )
+    paper = "Zadrozny and Elkan (2002)"
+    traits = Traits(keeps_ranking=False, parametric=False, any_score=True)
+    map_type = IsotonicMap
+
+    def fit_map(self, sample: Sample) -> tuple[IsotonicMap, bool]:
+        return fit_isotonic(sample), True

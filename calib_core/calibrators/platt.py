@@ -1,0 +1,61 @@
+"""Platt scaling: σ(w(s − m)) on the raw score."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from ..arrays import Floats
+from .newton import fit_logistic, platt_targets
+from .one_score import ScoreCalibrator
+from .sample import Sample
+from .settings import Traits
+
+
+@dataclass(frozen=True)
+class PlattMap:
+    """σ(w(s − centre) + offset). Unlike σ(w(s − m)), this form can be flat at any height."""
+
+    w: float
+    centre: float
+    offset: float = 0.0
+
+    def log_odds(self, scores: Floats) -> Floats:
+        return self.w * (scores - self.centre) + self.offset
+
+    def __call__(self, scores: Floats, logits: bool = False) -> Floats:
+        return expit(self.log_odds(scores))
+
+    def describe(self) -> dict[str, float]:
+        if self.w == 0:
+            return {"w": 0.0, "constant": float(expit(self.offset))}
+        return {"w": self.w, "m": self.centre - self.offset / self.w}
+
+
+def fit_sigmoid(values: Floats, sample: Sample) -> tuple[PlattMap, bool]:
+    """Fit a sigmoid of `values` to Platt's smoothed targets. `values` is overwritten."""
+    centre, spread = float(values.mean()), float(np.ptp(values))
+    targets = platt_targets(sample)
+    if spread < 1e-100:
+        flat = fit_logistic([], sample, targets)
+        return PlattMap(0.0, centre, float(flat.coefficients[0])), flat.converged
+    values -= centre
+    values /= spread
+    fit = fit_logistic([values], sample, targets)
+    slope, offset = fit.coefficients.tolist()
+    return PlattMap(slope / spread, centre, offset), fit.converged
+
+
+class Platt(ScoreCalibrator):
+    name = "platt"
+    title = "Platt scaling"
+    summary = (
+        "An S-curve through the raw score. It suits margins, "
+        "but cannot leave good probabilities as they are."
+    )
+    paper = "Platt (1999)"
+    traits = Traits(keeps_ranking=True, parametric=True, any_score=True)
+    map_type = PlattMap
+
+    def fit_map(self, sample: Sample) -> tuple[PlattMap, bool]:
+        return fit_sigmoid(sample.scores.copy(), sample)

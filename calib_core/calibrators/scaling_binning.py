@@ -1,0 +1,37 @@
+"""Scaling-binning: logistic calibration, rounded to the mean output of equal-mass bins."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .logistic import fit_logistic_map
+from .one_score import ScoreCalibrator
+from .piecewise import Steps, mean_steps
+from .sample import Sample
+from .scores import by_blocks
+from .settings import Traits, bins_setting
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class ScalingBinning(ScoreCalibrator):
+    name = "scaling_binning"
+    title = "Scaling-binning"
+    summary = (
+        "Logistic calibration, then each output becomes its bin's mean: "
+        "few distinct values, with less noise than a histogram."
+    )
+    paper = "Kumar, Liang and Ma (2019)"
+    traits = Traits(keeps_ranking=False, parametric=False)
+    map_type = Steps
+
+    bins: int = bins_setting()
+
+    def fit_map(self, sample: Sample) -> tuple[Steps, bool]:
+        scaling, converged = fit_logistic_map(sample)
+        # The scaling map is monotone, so equal-mass bins of the scores are those of its outputs.
+        pooled = sample.pooled()
+        cuts = pooled.mass_cuts(self.bins)
+        outputs = by_blocks(lambda scores: scaling(scores, sample.logits), pooled.score)
+        totals = np.add.reduceat(outputs * pooled.weight, cuts[:-1])
+        weight = np.diff(pooled.weight_below[cuts])
+        return mean_steps(pooled.edges_at(cuts), weight, totals), converged

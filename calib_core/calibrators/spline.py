@@ -1,0 +1,89 @@
+"""Spline calibration: the slope of a smooth curve through the cumulative error."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.interpolate import CubicSpline
+
+from ..arrays import Floats
+from .one_score import ScoreCalibrator
+from .piecewise import interpolate
+from .sample import Pooled, Sample
+from .scores import probability
+from .settings import Traits, setting
+from .storage import Vector, require, require_rising
+
+_FIT_POINTS = 2001
+_TABLE_BINS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class SplineCurve:
+    """Σ(y − p)/n against the fractile, and the natural cubic spline fitted to it.
+
+    `spline(t)` is the curve, `spline(t, 1)` its slope, and `spline.x` the knots.
+    """
+
+    fractile: Floats
+    cumulative: Floats
+    spline: CubicSpline
+
+
+@dataclass(frozen=True, eq=False)
+class SplineMap:
+    """The probability plus a correction: the spline's slope, tabulated at score quantiles."""
+
+    scores: Vector
+    corrections: Vector
+
+    def __post_init__(self) -> None:
+        require(len(self.scores) == len(self.corrections) > 0, "each score needs one correction")
+        require_rising(self.scores, "scores")
+
+    def __call__(self, scores: Floats, logits: bool = False) -> Floats:
+        correction = interpolate(scores, self.scores, self.corrections)
+        return np.clip(probability(scores, logits) + correction, 0, 1)
+
+    def describe(self) -> dict[str, float]:
+        return {
+            "lowest correction": float(self.corrections.min()),
+            "highest correction": float(self.corrections.max()),
+        }
+
+
+def fit_curve(pooled: Pooled, knots: int = 6, logits: bool = False) -> SplineCurve:
+    """Fit by least squares. Across tied scores the sum runs straight, so row order is moot."""
+    total = pooled.weight_below[-1]
+    expected = np.cumsum(probability(pooled.score, logits) * pooled.weight)
+    excess = (pooled.events_below - np.r_[0.0, expected]) / total
+    fractile = np.linspace(0, 1, _FIT_POINTS)
+    cumulative = np.interp(fractile * total, pooled.weight_below, excess)
+    positions = np.linspace(0, 1, knots)
+    basis = CubicSpline(positions, np.eye(knots), bc_type="natural")(fractile)
+    heights = np.linalg.lstsq(basis, cumulative)[0]
+    return SplineCurve(fractile, cumulative, CubicSpline(positions, heights, bc_type="natural"))
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Spline(ScoreCalibrator):
+    name = "spline"
+    title = "Spline calibration"
+    summary = (
+        "Fits a smooth curve to the running total of errors and corrects each score by its slope."
+    )
+    paper = "Gupta et al. (2021)"
+    traits = Traits(keeps_ranking=False, parametric=False)
+    map_type = SplineMap
+
+    knots: int = setting(6, "Knots", "More knots let the curve bend more often.", low=3, high=30)
+
+    def fit_map(self, sample: Sample) -> tuple[SplineMap, bool]:
+        pooled = sample.pooled()
+        spline = fit_curve(pooled, self.knots, sample.logits).spline
+        cuts = pooled.mass_cuts(_TABLE_BINS)
+        # The slope jumps across a large tie, so the table holds the scores on both sides of it.
+        kept = np.unique(np.clip(np.r_[cuts - 2, cuts - 1, cuts], 0, len(pooled.score) - 1))
+        start, end = pooled.weight_below[[kept, kept + 1]] / pooled.weight_below[-1]
+        # Tied scores get their mean slope; Simpson's rule is exact for a quadratic.
+        slope = (spline(start, 1) + 4 * spline((start + end) / 2, 1) + spline(end, 1)) / 6
+        return SplineMap(pooled.score[kept], slope), True
