@@ -1,0 +1,25 @@
+"""From a file to `Predictions`: `read_table` finds the cells, and `interpret` their roles.
+
+The second step is cheap, so that a user can change a guess without the file being read again.
+"""
+
+from .choice import SCALES, Choice, Scale
+from .errors import Question, ReadError
+from .formats import read_table
+from .reading import Reading, interpret
+from .table import Table
+from .unlabelled import Unlabelled, read_scores
+
+__all__ = [
+    "SCALES",
+    "Choice",
+    "Question",
+    "ReadError",
+    "Reading",
+    "Scale",
+    "Table",
+    "Unlabelled",
+    "interpret",
+    "read_scores",
+    "read_table",
+]

@@ -1,0 +1,59 @@
+"""What the reader raises, and how its messages show text from a file."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from ..limits import VARIABLES, Limits, megabytes
+
+Setting = Literal["label", "scores", "predicted", "positive", "scale", "group"]
+
+
+class ReadError(ValueError):
+    """The file cannot be used. The message is one line, written for the file's owner."""
+
+
+class Question(ReadError):
+    """The file may be usable, once the user has set the field of `Choice` named by `about`."""
+
+    def __init__(self, message: str, about: Setting) -> None:
+        super().__init__(message)
+        self.about = about
+
+
+def quoted(text: str, longest: int = 60) -> str:
+    """Text from a file, short and on one line."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in text[:longest])
+    return f"“{shown}{'…' if len(text) > longest else ''}”"
+
+
+def listed(texts: Sequence[str], joiner: str = "and", most: int = 5) -> str:
+    shown = [quoted(text) for text in texts[:most]]
+    if len(texts) > most:
+        shown.append(f"{len(texts) - most:,} more")
+    return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def past_limit(limit: str, limits: Limits) -> ReadError:
+    fault = {
+        "upload_bytes": f"is larger than {megabytes(limits.upload_bytes)}",
+        "inflated_bytes": f"unpacks to more than {megabytes(limits.inflated_bytes)}",
+        "rows": f"has more than {limits.rows:,} rows",
+        "classes": f"has more than {limits.classes:,} classes",
+        "columns": f"has more than {limits.columns:,} columns",
+        "cells": f"has more than {limits.cells:,} cells",
+    }[limit]
+    variable, _ = VARIABLES["classes" if limit == "columns" else limit]
+    return ReadError(
+        f"The file {fault}, which is the limit. Use a part of it, or raise {variable} "
+        "where Calibration Lab runs."
+    )
+
+
+def check_shape(rows: int, columns: int, limits: Limits) -> None:
+    for limit, size in (("rows", rows), ("columns", columns), ("cells", rows * columns)):
+        if size > getattr(limits, limit):
+            raise past_limit(limit, limits)

@@ -1,0 +1,66 @@
+"""Scores from a file that need have no labels, for a saved calibrator to work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from calib_core.arrays import Floats, Ints
+
+from .choice import Scale
+from .column import Column
+from .errors import Question, counted
+from .labels import class_names, in_class_order
+from .reading import keep_rows
+from .roles import no_scores
+from .scales import guess_scale, missing_scores, needed_columns, to_scores
+from .score_guess import families, find_distribution, likeliest, score_candidates, which_score
+from .table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Unlabelled:
+    """As in `Predictions` and `Reading`. `classes` come from the names of several columns."""
+
+    y_prob: Floats
+    logits: Floats | None
+    kept_rows: Ints
+    columns: tuple[str, ...]
+    classes: tuple[str, ...]
+    scale: Scale
+    notes: tuple[str, ...]
+
+
+def read_scores(
+    table: Table, names: Sequence[str] = (), *, scale: Scale | None = None, width: int = 1
+) -> Unlabelled:
+    """Read the named columns, in that order; with no names, guess `width` of them."""
+    columns = [table.column(name, "scores") for name in names] or _guess(table, width)
+    scale = scale or guess_scale(columns)
+    columns = needed_columns(columns, scale)
+    rows, left_out = keep_rows(table, {"with no score": missing_scores(columns)})
+    scores = to_scores(table, columns, scale, rows)
+    return Unlabelled(
+        scores.y_prob,
+        scores.logits,
+        rows,
+        tuple(column.name for column in columns),
+        tuple(class_names(columns)),
+        scale,
+        (*table.notes, *scores.notes, *scores.warnings, *left_out),
+    )
+
+
+def _guess(table: Table, width: int) -> list[Column]:
+    if not (candidates := score_candidates(table)):
+        raise no_scores(table)
+    if width == 1:
+        if len(rivals := likeliest(candidates)) > 1:
+            raise which_score(rivals)
+        return rivals
+    for group in (find_distribution(table, candidates) or [], *families(candidates), candidates):
+        if len(group) == width:
+            return in_class_order(group)
+    raise Question(
+        f"The calibrator needs {width:,} score columns, one for each class, and the file has "
+        f"{counted(len(candidates), 'likely column')}. Which are they?",
+        "scores",
+    )

@@ -1,0 +1,94 @@
+"""What the names of columns and classes suggest. Names are hints; values have the last word."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PROBABILITY = _set(
+    "p prob probs proba probas probability probabilities pr phat conf confidence confidences "
+    "chance likelihood posterior softmax propensity pd"
+)
+PERCENT = _set("% pct percent percentage")
+LOGIT = _set("logit logits margin margins logodds odds decision raw")
+LOG = _set("log ln logp logprob logprobs")
+PREDICTED = _set("pred preds predicted prediction predictions predict hat yhat ypred argmax guess")
+SCORE = PROBABILITY | _set("score scores risk forecast logit logits logp logprob logprobs")
+MAYBE_SCORE = PERCENT | LOGIT | PREDICTED | _set("output outputs estimate model calibrated")
+CORRECT = _set("correct iscorrect hit right")
+LABEL = _set(
+    "label labels true truth ytrue actual actuals target targets outcome outcomes obs observed "
+    "observation gold gt groundtruth"
+)
+MAYBE_LABEL = CORRECT | _set("y class classes won result event happened occurred response")
+GROUP = _set("group subgroup")
+BYSTANDER = GROUP | _set(
+    "id idx index unnamed row date time timestamp year season age weight weights fold split "
+    "resample train sex gender male female site cohort threshold loss entropy"
+)
+
+YES = _set("1 true t yes y positive pos + win won w success correct right hit present ja oui")
+NO = _set(
+    "0 -1 false f no n negative neg - loss lost l failure incorrect wrong miss absent nein non"
+)
+
+# What programs write in place of a number that they lack.
+MISSING = _set(
+    "na n/a n.a. nan -nan <na> nat null none nil missing . ? - -- – — \\n "
+    "#n/a #na #div/0! #value! #ref! #num! #name? #null!"
+) | {""}
+
+
+def folded(text: str) -> str:
+    """Text without the differences that people do not mean: case, spacing, Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").casefold().split())
+
+
+@lru_cache(maxsize=8192)
+def words(name: str) -> tuple[str, ...]:
+    """The words of a name: "Democrat_WinProb2" has democrat, win, prob and 2."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return tuple(re.findall(r"[^\W\d_]+|\d+|%", folded(spaced)))
+
+
+def says(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words(name))
+
+
+def score_hint(name: str) -> int:
+    """How much a name sounds like a score: 2 much, 1 somewhat, 0 not at all, −1 the opposite."""
+    if says(name, SCORE):
+        return 2
+    if says(name, BYSTANDER | LABEL):
+        return -1
+    return int(says(name, MAYBE_SCORE))
+
+
+def label_hint(name: str) -> int:
+    """The same for a label. A predicted class, however it is named, is −2."""
+    if says(name, PREDICTED):
+        return -2
+    if says(name, LABEL):
+        return 2
+    if says(name, BYSTANDER):
+        return -1
+    return int(says(name, MAYBE_LABEL))
+
+
+def _shared_start(lists: list[list[str]]) -> int:
+    differs = [len(set(items)) > 1 for items in zip(*lists, strict=False)]
+    return [*differs, True].index(True)
+
+
+def distinctive_parts(names: Sequence[str]) -> list[str]:
+    """Names without the words that all share: "p_cat" and "p_dog" give "cat" and "dog"."""
+    pieces = [re.findall(r"[A-Z]?[a-z]+|[^\W\d_]+|\d+|.", name) for name in names]
+    start = _shared_start(pieces)
+    end = _shared_start([piece[start:][::-1] for piece in pieces])
+    parts = ["".join(piece[start : len(piece) - end]).strip(" _.") for piece in pieces]
+    return parts if all(parts) and len(set(parts)) == len(parts) else list(names)
