@@ -83,7 +83,7 @@ def interpret(table: Table, choice: Choice = Choice()) -> Reading:  # noqa: B008
         logits=scores.logits,
         model="score" if kind == "multiclass" else columns[-1].name,
         other_models={name: other.y_prob for name, other in others.items()},
-        groups=group and _groups(group, rows),
+        groups=_groups(group, rows) if group else None,
         notes=(
             *table.notes,
             description,

@@ -193,7 +193,7 @@ def _check_range(
         )
     if not valid.all():
         row, position = np.unravel_index(np.argmin(valid), valid.shape)
-        cell = table.cell(columns[position], int(rows[row]))
+        cell = table.cell(columns[int(position)], int(rows[row]))
         if not np.isfinite(values[row, position]):
             raise ReadError(
                 f"{cell}, which cannot be read as a score. Correct it, or empty the cell to "

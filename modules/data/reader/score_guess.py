@@ -76,7 +76,7 @@ def _runs(columns: Sequence[Column]) -> Iterator[list[Column]]:
                 for end in sorted(
                     ends, key=lambda end: round(abs(totals[end] - totals[start] - 1), 2)
                 )[:3]:
-                    yield list(columns[start:end])
+                    yield list(columns[start : int(end)])
 
 
 def find_distribution(table: Table, candidates: Sequence[Column]) -> list[Column] | None:

@@ -30,10 +30,15 @@ class Unlabelled:
 
 
 def read_scores(
-    table: Table, names: Sequence[str] = (), *, scale: Scale | None = None, width: int = 1
+    table: Table,
+    names: Sequence[str] = (),
+    *,
+    scale: Scale | None = None,
+    width: int = 1,
+    label: str | None = None,
 ) -> Unlabelled:
-    """Read the named columns, in that order; with no names, guess `width` of them."""
-    columns = [table.column(name, "scores") for name in names] or _guess(table, width)
+    """Read the named columns, in that order; with no names, guess `width` besides `label`."""
+    columns = [table.column(name, "scores") for name in names] or _guess(table, width, label)
     scale = scale or guess_scale(columns)
     columns = needed_columns(columns, scale)
     rows, left_out = keep_rows(table, {"with no score": missing_scores(columns)})
@@ -49,8 +54,9 @@ def read_scores(
     )
 
 
-def _guess(table: Table, width: int) -> list[Column]:
-    if not (candidates := score_candidates(table)):
+def _guess(table: Table, width: int, label: str | None) -> list[Column]:
+    taken = [column for column in [table.find(label or "")] if column]
+    if not (candidates := score_candidates(table, taken)):
         raise no_scores(table)
     if width == 1:
         if len(rivals := likeliest(candidates)) > 1:

@@ -1,0 +1,41 @@
+"""The `calibration-lab` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .arguments import FLAGS, parse
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. A fault in the input is one line on stderr and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # not every terminal has “ and −
+    try:
+        arguments = parse(argv)
+        # Imported late, so that --help is instant and a report never loads Shiny.
+        if arguments.command is None:
+            from ..serving import serve
+
+            serve(arguments.host, arguments.port, not arguments.no_browser)
+        else:
+            from .commands import COMMANDS
+
+            COMMANDS[arguments.command](arguments)
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # piped into `head`, say
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except ValueError as error:
+        flag = FLAGS.get(getattr(error, "about", ""))
+        return _fail(f"{error} (Use {flag}.)" if flag else str(error))
+    return 0
+
+
+def _fail(message: str) -> int:
+    print("calibration-lab:", *message.split(), file=sys.stderr)
+    return 2

@@ -1,0 +1,109 @@
+"""The command line's grammar. Its flags are public, so there are few."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NoReturn
+
+# The flag that answers each of the reader's questions.
+FLAGS = {
+    "label": "--label",
+    "scores": "--score",
+    "predicted": "--predicted",
+    "positive": "--positive",
+    "scale": "--scale",
+    "group": "--group",
+}
+SCALE_NAMES = ("probability", "percent", "log", "logit")
+MOST_BINS = 1_000
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}. See {self.prog} --help.")
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = Parser(
+        prog="calibration-lab",
+        description="Check and repair predicted probabilities. With no command, serve the app.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--host", default="127.0.0.1", help="address to serve on (%(default)s)")
+    parser.add_argument("--port", type=_whole(0, 65535), default=8000, help="port (%(default)s)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(predicted=None, group=None)
+    commands = parser.add_subparsers(dest="command", title="commands")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    report = command("report", "Say whether a file's scores are calibrated.")
+    columns = _add_file(report)
+    columns.add_argument("--group", metavar="COL", help="also report on each value of this column")
+    form = report.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print one JSON object")
+    _add_output(form, "OUT.html", "write a report with diagrams and a comparison of repairs")
+    report.add_argument(
+        "--bins",
+        type=_whole(1, MOST_BINS),
+        default=15,
+        metavar="N",
+        help="equal-width bins (%(default)s)",
+    )
+
+    fit = command("fit", "Fit a calibrator to a file, and save it.")
+    _add_file(fit)
+    fit.add_argument("--method", required=True, metavar="NAME", help="such as beta or temperature")
+    fit.add_argument(
+        "--option",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="one of the method's options, such as bins=20 or multiclass=top; may be repeated",
+    )
+    _add_output(fit, "CAL.json", "where to save the calibrator", required=True)
+
+    apply = command("apply", "Add calibrated probabilities to a file, which needs no labels.")
+    apply.add_argument("calibrator", type=Path, metavar="CAL.json", help="a saved calibrator")
+    _add_file(apply, labelled=False)
+    _add_output(apply, "OUT.csv", "where to write the calibrated file", required=True)
+    return parser.parse_args(argv)
+
+
+def _add_file(parser: argparse.ArgumentParser, labelled: bool = True) -> argparse._ArgumentGroup:
+    parser.add_argument("file", type=Path, metavar="FILE", help="CSV, .xlsx, .parquet or .npz")
+    columns = parser.add_argument_group("columns (guessed unless given)")
+    columns.add_argument("--label", metavar="COL", help="what really happened")
+    columns.add_argument(
+        "--score",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="COL",
+        help="the scores: one column, one for each class, or one for each of several models",
+    )
+    columns.add_argument("--positive", metavar="VALUE", help="the label that the score is for")
+    columns.add_argument("--scale", choices=SCALE_NAMES, help="what sort of number a score is")
+    if labelled:
+        columns.add_argument(
+            "--predicted",
+            metavar="COL",
+            help="the predicted class, if the score is the confidence in it; '' for none",
+        )
+    return columns
+
+
+def _add_output(
+    parser: argparse._ActionsContainer, name: str, summary: str, required: bool = False
+) -> None:
+    parser.add_argument("-o", "--output", type=Path, metavar=name, help=summary, required=required)
+
+
+def _whole(least: int, most: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
+
+    return convert

@@ -1,0 +1,99 @@
+"""What `report`, `fit` and `apply` do. Each imports only what it needs, to start quickly."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ..data.reader import Choice, interpret, read_table
+from .summary import as_json, as_text
+
+
+def report(arguments: Namespace) -> None:
+    if arguments.output:
+        _check_output(arguments.output, arguments.file)
+    reading = interpret(read_table(arguments.file), _choice(arguments))
+    if arguments.output:
+        from ..report import build_report
+
+        _tell(reading.predictions.warnings)
+        page = build_report(reading.predictions, bins=arguments.bins, choice=reading.choice)
+        arguments.output.write_text(page, encoding="utf-8", errors="replace")
+        print(f"Wrote {arguments.output}.")
+    else:
+        print((as_json if arguments.json else as_text)(reading, arguments.bins))
+
+
+def fit(arguments: Namespace) -> None:
+    from calib_core.calibrators import make_calibrator
+    from calib_core.holdout import scores_for
+
+    from ..data.calibrator_file import save_calibrator
+
+    _check_output(arguments.output, arguments.file)
+    options = dict(map(_option, arguments.option))
+    calibrator = make_calibrator(arguments.method, **options)
+    reading = interpret(read_table(arguments.file), _choice(arguments))
+    data = reading.predictions
+    calibrator.logits = options.get("logits", data.logits is not None)
+    calibrator.fit(scores_for(calibrator, data), data.y_true)
+    arguments.output.write_text(save_calibrator(calibrator, reading), encoding="utf-8")
+    unfinished = [] if calibrator.converged_ else ["The fit did not converge."]
+    _tell([*data.warnings, *unfinished])
+    print(*data.notes, sep="\n")
+    parameters = ", ".join(
+        f"{name} = {value:.4g}" for name, value in calibrator.parameters_.items()
+    )
+    print(f"{calibrator.title}, fitted to {data.rows:,} rows: {parameters}")
+    print(f"Wrote {arguments.output}.")
+
+
+def apply(arguments: Namespace) -> None:
+    from ..data.calibrator_file import LARGEST_FILE, apply_saved, load_calibrator
+
+    _check_output(arguments.output, arguments.file, arguments.calibrator)
+    with arguments.calibrator.open("rb") as file:
+        saved = load_calibrator(file.read(LARGEST_FILE + 1))
+    applied = apply_saved(saved, read_table(arguments.file), _choice(arguments))
+    arguments.output.write_bytes(applied.csv())
+    print(*applied.notes, sep="\n")
+    print(f"Wrote {arguments.output}, with {len(applied.kept_rows):,} rows calibrated.")
+
+
+COMMANDS = {"report": report, "fit": fit, "apply": apply}
+
+
+def _choice(arguments: Namespace) -> Choice:
+    return Choice(
+        label=arguments.label,
+        scores=tuple(arguments.score),
+        predicted=arguments.predicted,
+        positive=arguments.positive,
+        scale=arguments.scale,
+        group=arguments.group,
+    )
+
+
+def _option(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"--option takes NAME=VALUE, such as bins=20, not {text!r}.")
+    try:
+        return name, json.loads(value.lower())
+    except ValueError:
+        return name, value
+
+
+def _check_output(output: Path, *inputs: Path) -> None:
+    """Fail before the work, not after it."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise ValueError(f"Cannot write {output}: give a file name in a folder that exists.")
+    if output.is_file() and any(output.samefile(path) for path in inputs):
+        raise ValueError(f"{output} is an input and would be overwritten. Choose another name.")
+
+
+def _tell(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)

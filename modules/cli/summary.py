@@ -1,0 +1,109 @@
+"""The verdict and the measures, for a terminal and as JSON."""
+
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from calib_core.assessment import Assessment, assess, by_group, by_model
+from calib_core.predictions import Predictions
+
+from ..charts.measure_text import binning_name, counted, interval, measure_rows, number
+from ..data.reader import Reading
+
+JSON_VERSION = 1
+
+
+def as_json(reading: Reading, bins: int) -> str:
+    data = reading.predictions
+    main = assess(data, bins=bins)
+    report = {
+        "version": JSON_VERSION,
+        "kind": data.kind,
+        "bins": bins,
+        **_fields(main),
+        "rows_left_out": reading.table.rows - data.rows,
+        "classes": data.classes,
+        "columns": asdict(reading.choice),
+        "notes": data.notes + data.warnings,
+        "warnings": data.warnings,
+        "models": {name: _fields(part) for name, part in _models(main).items()},
+        "groups": {name: _fields(part) for name, part in _each(by_group(data), bins).items()},
+    }
+    return json.dumps(report, indent=2, allow_nan=False)
+
+
+def as_text(reading: Reading, bins: int) -> str:
+    data = reading.predictions
+    main = assess(data, bins=bins)
+    measures = [
+        (row.label, row.value, row.interval, row.by_chance, row.detail)
+        for row in measure_rows(main)
+    ]
+    blocks = [
+        [f"{data.name}: {counted(data.rows, 'row')}, {data.kind}"],
+        [f"Warning: {warning}" for warning in data.warnings],
+        [main.verdict.sentence, main.verdict.evidence],
+        _aligned([("", "value", "95% interval", "by chance", ""), *measures]),
+        _breakdown("model", _models(main), bins),
+        _breakdown(data.groups.column if data.groups else "", _each(by_group(data), bins), bins),
+        [f"- {note}" for note in data.notes],
+    ]
+    return "\n\n".join("\n".join(map(_printable, block)) for block in blocks if block)
+
+
+def _each(parts: Iterable[tuple[str, Predictions]], bins: int) -> dict[str, Assessment]:
+    return {name: assess(part, bins=bins) for name, part in parts}
+
+
+def _models(main: Assessment) -> dict[str, Assessment]:
+    (name, _), *others = by_model(main.predictions)
+    return {name: main, **_each(others, main.bins)} if others else {}
+
+
+def _fields(assessment: Assessment) -> dict[str, Any]:
+    def finite(value: float) -> float | None:
+        return float(value) if math.isfinite(value) else None
+
+    measures = dict(sorted(assessment.measures.items()))
+    return {
+        "rows": assessment.predictions.rows,
+        "verdict": assessment.verdict.sentence,
+        "finding": assessment.verdict.finding,
+        "p_value": finite(assessment.test.p_value),
+        **{key: finite(estimate.value) for key, estimate in measures.items()},
+        "ece_by_chance": finite(measures["ece"].by_chance),
+        "clipped_rows": int(assessment.clipped_rows),
+        "intervals": {key: [finite(each.low), finite(each.high)] for key, each in measures.items()},
+    }
+
+
+def _breakdown(heading: str, parts: dict[str, Assessment], bins: int) -> list[str]:
+    rows = [
+        (
+            name,
+            f"{part.predictions.rows:,}",
+            number(part.measures["ece"].value),
+            interval(part.measures["ece"]),
+            number(part.measures["brier"].value),
+            part.verdict.finding,
+        )
+        for name, part in parts.items()
+    ]
+    header = (heading, "rows", f"ECE, {binning_name(bins)}", "95% interval", "Brier score", "")
+    return _aligned([header, *rows]) if rows else []
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Words in the first and last columns; numbers, set to the right, between."""
+    first, *middle, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    return [
+        "  ".join([row[0].ljust(first), *map(str.rjust, row[1:-1], middle), row[-1]]).rstrip()
+        for row in rows
+    ]
+
+
+def _printable(line: str) -> str:
+    """A file's text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in line)

@@ -1,0 +1,206 @@
+"""A calibrator saved with a record of the columns it was fitted to, and its use on a new file."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, get_args
+
+import numpy as np
+
+from calib_core.arrays import Floats, Ints
+from calib_core.calibrators import Calibrator, calibrator_from_json
+from calib_core.holdout import scores_for
+from calib_core.predictions import Kind, Predictions
+
+from .export import calibrated_csv
+from .limits import MEGABYTE, megabytes
+from .reader import SCALES, Choice, Question, Reading, Scale, Table, Unlabelled, read_scores
+from .reader.column import category_key
+from .reader.errors import counted, listed, quoted
+from .reader.labels import names_class
+
+LARGEST_FILE = 100 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class FittedTo:
+    """The file's "data" object. `scores` are column names in class order; none if simulated."""
+
+    kind: Kind
+    scores: tuple[str, ...]
+    classes: tuple[str, ...]
+    scale: Scale
+
+
+@dataclass(frozen=True, eq=False)
+class SavedCalibrator:
+    """`data` is None for what `Calibrator.to_json` wrote by itself."""
+
+    calibrator: Calibrator
+    data: FittedTo | None
+
+
+@dataclass(frozen=True, eq=False)
+class Applied:
+    """Row i of `y_prob` and of `predicted` belongs to row `kept_rows[i]` of `table`."""
+
+    table: Table
+    kept_rows: Ints
+    y_prob: Floats
+    predicted: Ints
+    classes: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def csv(self) -> bytes:
+        return calibrated_csv(self.table, self.kept_rows, self.y_prob, self.classes, self.predicted)
+
+
+def save_calibrator(calibrator: Calibrator, source: Reading | Predictions) -> str:
+    """JSON for a calibrator fitted to an uploaded file, or to data that came from no file."""
+    predictions = source.predictions if isinstance(source, Reading) else source
+    scale: Scale = "probability" if predictions.logits is None else "logit"
+    columns: tuple[str, ...] = ()
+    if isinstance(source, Reading):
+        scale, columns = source.choice.scale or scale, source.score_columns
+    data = FittedTo(predictions.kind, columns, predictions.classes, scale)
+    return json.dumps({**json.loads(calibrator.to_json()), "data": asdict(data)}) + "\n"
+
+
+def load_calibrator(text: str | bytes) -> SavedCalibrator:
+    if len(text) > LARGEST_FILE:
+        raise ValueError(f"This is not a saved calibrator: it is over {megabytes(LARGEST_FILE)}.")
+    calibrator = calibrator_from_json(text)
+    stored = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    data = stored.get("data")
+    return SavedCalibrator(calibrator, None if data is None else _fitted_to(data, calibrator))
+
+
+def _fitted_to(data: Any, calibrator: Calibrator) -> FittedTo:
+    width = calibrator.n_features_in_
+
+    def are_names(key: str, *lengths: int) -> bool:
+        names = data.get(key)
+        listed_well = isinstance(names, list) and len(names) in lengths
+        return listed_well and all(isinstance(name, str) for name in names)
+
+    if not (
+        isinstance(data, dict)
+        and data.get("kind") in get_args(Kind)
+        and (data["kind"] == "multiclass") == (width > 1)
+        and data.get("scale") in tuple(SCALES)
+        and are_names("classes", max(width, 2))
+        and are_names("scores", 0, width, max(width, 2))
+        and len(set(data["scores"])) == len(data["scores"])
+    ):
+        raise ValueError(
+            'The calibrator\'s "data" object is damaged: its kind, scores, classes and scale must '
+            "agree with the calibrator. Save the calibrator again, or remove that object."
+        )
+    return FittedTo(data["kind"], tuple(data["scores"]), tuple(data["classes"]), data["scale"])
+
+
+def apply_saved(saved: SavedCalibrator, table: Table, choice: Choice | None = None) -> Applied:
+    """Calibrate a table that need have no labels. Its columns are lined up by name."""
+    calibrator, data, choice = saved.calibrator, saved.data, choice or Choice()
+    found, notes = _find_scores(saved, table, choice)
+    classes = data.classes if data else found.classes if found.y_prob.ndim == 2 else ("0", "1")
+    if (
+        data is None
+        and found.logits is not None
+        and found.logits.ndim == 1
+        and calibrator.traits.any_score
+    ):
+        scores = found.logits  # Platt's map may have been fitted to raw margins without saying so
+    else:
+        kind: Kind = "multiclass" if found.y_prob.ndim == 2 else "binary"
+        no_labels = np.zeros(len(found.kept_rows), dtype=np.int64)
+        given = Predictions(kind, no_labels, found.y_prob, classes=classes, logits=found.logits)
+        scores = scores_for(calibrator, given)
+    if calibrator.n_features_in_ == 2 and scores.ndim == 1:
+        other = np.zeros_like(scores) if calibrator.logits else 1 - scores
+        scores = np.column_stack([other, scores])
+    calibrated = calibrator.transform(scores)
+    predicted = calibrator.predicted_class(scores, calibrated)
+    return Applied(table, found.kept_rows, calibrated, predicted, classes, (*notes, *found.notes))
+
+
+def _find_scores(
+    saved: SavedCalibrator, table: Table, choice: Choice
+) -> tuple[Unlabelled, list[str]]:
+    data, width = saved.data, saved.calibrator.n_features_in_
+    fitted = data.scores if data else ()
+    names = choice.scores or (fitted if all(map(table.find, fitted)) else ())
+    if names and len(names) != width and max(len(names), width) > 2:
+        raise Question(
+            f"The calibrator needs {counted(width, 'score column')}, not {len(names)}.", "scores"
+        )
+    positive = choice.positive
+    if data and positive is not None and category_key(positive) != category_key(data.classes[1]):
+        raise Question(
+            f"The calibrator was fitted with {quoted(data.classes[1])} as the positive class. "
+            "Fit it again to use another.",
+            "positive",
+        )
+    if len(choice.scores) == 2 and width == 1:
+        key = category_key(data.classes[1] if data else positive or "1")
+        names = tuple(
+            sorted(names, key=lambda name: names_class(table.column(name, "scores"), key))
+        )
+
+    def read(columns: Sequence[str], scale: Scale | None) -> Unlabelled:
+        guessed_width = max(width, len(fitted))
+        return read_scores(table, columns, scale=scale, width=guessed_width, label=choice.label)
+
+    found = _on_the_right_scale(read, names, choice.scale, saved)
+    if data and width > 2 and found.columns != fitted and set(found.classes) == set(data.classes):
+        found = read(
+            [found.columns[found.classes.index(name)] for name in data.classes], found.scale
+        )
+    elif fitted and not names:
+        _check_substitutes(found, table, saved)
+    notes = [f"Calibrated {listed(found.columns)}."]
+    if fitted and not names:
+        notes = [f"The file does not have {listed(fitted)}, so calibrated {listed(found.columns)}."]
+    return found, notes
+
+
+def _check_substitutes(found: Unlabelled, table: Table, saved: SavedCalibrator) -> None:
+    """Columns of other names stand in only where the names cannot mean other classes."""
+    assert saved.data
+    negative = category_key(saved.data.classes[0])
+    if len(found.columns) > 2 or names_class(table.column(found.columns[-1]), negative):
+        absent = [name for name in saved.data.scores if not table.find(name)]
+        raise Question(
+            f"The calibrator was fitted to {listed(absent)}, which this file lacks. Which "
+            "columns stand in for its scores, in the same order?",
+            "scores",
+        )
+
+
+def _on_the_right_scale(
+    read: Callable[[Sequence[str], Scale | None], Unlabelled],
+    names: Sequence[str],
+    chosen: Scale | None,
+    saved: SavedCalibrator,
+) -> Unlabelled:
+    """Read on the scale that was saved, unless the new values say otherwise."""
+    fitted = saved.data.scale if saved.data else "logit" if saved.calibrator.logits else None
+    if chosen or not fitted:
+        return read(names, chosen)
+    try:
+        found = read(names, None)
+    except Question as question:
+        if question.about != "scale":
+            raise
+        return read(names, fitted)
+    if (
+        found.scale == fitted
+        or found.y_prob.ndim == 2
+        or (fitted, found.scale) == ("probability", "percent")
+    ):
+        return found
+    raise Question(
+        f"The calibrator was fitted to {SCALES[fitted]}, but {listed(found.columns)} seems to "
+        f"hold {SCALES[found.scale]}. Which scale is it on?",
+        "scale",
+    )
