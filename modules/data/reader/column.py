@@ -20,6 +20,8 @@ NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?|inf|infi
 MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 # A score that was printed from an array or a tensor, and not taken out of it.
 WRAPPED = re.compile(r"(?:tensor\(|np\.float\d+\(|\[)\s*([^\s,\[\]()]+)\s*[)\]]")
+# Accountants write −1.5 as (1.5) or as 1.5-.
+NEGATIVE = re.compile(r"\((\d[\d.,e+-]*)\)|(\d[\d.,e+-]*)-")
 SAMPLE = 500
 
 
@@ -30,6 +32,8 @@ def parse_number(text: str) -> float | None:
         return np.nan
     if wrapped := WRAPPED.fullmatch(text):
         text = wrapped[1]
+    if negative := NEGATIVE.fullmatch(text):
+        text = f"-{negative[1] or negative[2]}"
     if not NUMBER.fullmatch(text):
         return None
     value = float(text.rstrip(" %").replace(",", "."))

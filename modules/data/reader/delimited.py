@@ -19,6 +19,7 @@ from ..limits import Limits
 from .errors import ReadError, check_shape, counted, past_limit
 from .layout import Layout, find_layout, too_many_cells
 from .table import CELLS_AT_ONCE, Table, named_columns
+from .words import TOTAL, folded
 
 HEAD_LINES, HEAD_BYTES = 200, 1_000_000
 SPARE_LINES = 1_000  # empty lines that may follow a table of the greatest length
@@ -123,6 +124,9 @@ def parse_text(
             f"In {counted(len(tall), 'row')}, a cell in quotation marks runs over several lines "
             f"(first at line {text.lines(tall[0]) + 1})."
         )
+    if _ends_in_total(frame, text.records):
+        notes.append(f"Skipped the total or average below the table ({text.place(-1)}).")
+        text = replace(text, records=text.records[:-1])
     kept = slice(None) if len(text.records) == len(frame) else text.records
     arrays = [frame[position].to_numpy()[kept] for position in frame]
     return Table(name, named_columns(text.layout.names, arrays), limits, tuple(notes), text)
@@ -211,6 +215,14 @@ def _widest_row(text: Text, unclosed: bool) -> int:
             f"Line {line} opens a quotation mark that never closes. Remove or close it."
         )
     return widest
+
+
+def _ends_in_total(frame: Any, records: Ints) -> bool:
+    for position in frame.columns[:2] if len(records) > 2 else ():
+        cell = frame[position].iloc[records[-1]]
+        if isinstance(cell, str) and folded(cell).removeprefix("grand ").rstrip(":") in TOTAL:
+            return bool((frame[position] == cell).sum() == 1)
+    return False
 
 
 def _filled_records(text: Text, frame: Any) -> Ints:

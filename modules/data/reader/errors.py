@@ -20,6 +20,10 @@ class Question(ReadError):
         self.about = about
 
 
+class PastLimit(ReadError):
+    """The file is larger than the host allows."""
+
+
 def quoted(text: str, longest: int = 60) -> str:
     """Text from a file, short and on one line."""
     shown = "".join(letter if letter.isprintable() else " " for letter in text[:longest])
@@ -37,7 +41,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def past_limit(limit: str, limits: Limits) -> ReadError:
+def past_limit(limit: str, limits: Limits) -> PastLimit:
     fault = {
         "upload_bytes": f"is larger than {megabytes(limits.upload_bytes)}",
         "inflated_bytes": f"unpacks to more than {megabytes(limits.inflated_bytes)}",
@@ -47,7 +51,7 @@ def past_limit(limit: str, limits: Limits) -> ReadError:
         "cells": f"has more than {limits.cells:,} cells",
     }[limit]
     variable, _ = VARIABLES["classes" if limit == "columns" else limit]
-    return ReadError(
+    return PastLimit(
         f"The file {fault}, which is the limit. Use a part of it, or raise {variable} "
         "where Calibration Lab runs."
     )

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..limits import Limits
 from .delimited import SPARE_LINES, parse_text
-from .errors import ReadError, check_shape, past_limit, quoted
+from .errors import PastLimit, ReadError, check_shape, past_limit, quoted
 from .table import Table
 from .words import LABEL, SCORE, says
 
@@ -27,6 +27,8 @@ def read_xlsx(data: bytes, name: str, limits: Limits) -> Table:
             text = _as_text(sheet, limits)
             try:
                 table = parse_text(text, name, limits, unit="row", delimiter=",")
+            except PastLimit:
+                raise
             except ReadError as fault:
                 faults.append(fault)
                 continue
@@ -40,7 +42,7 @@ def read_xlsx(data: bytes, name: str, limits: Limits) -> Table:
                 return table
             best = table if best is None or table.rows > best.rows else best
     if best is None:
-        raise faults[0] if faults else ReadError("The workbook has no visible sheet.")
+        raise faults[-1] if faults else ReadError("The workbook has no visible sheet.")
     return best
 
 

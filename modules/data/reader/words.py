@@ -26,6 +26,7 @@ LABEL = _set(
     "observation gold gt groundtruth"
 )
 MAYBE_LABEL = CORRECT | _set("y class classes won result event happened occurred response")
+TOTAL = _set("total totals sum mean average")
 GROUP = _set("group subgroup")
 BYSTANDER = GROUP | _set(
     "id idx index unnamed row date time timestamp year season age weight weights fold split "
