@@ -3,7 +3,28 @@
 from collections.abc import Mapping
 from types import MappingProxyType
 
-from . import bbq, beta, histogram, imax, isotonic, logistic, platt, scaling_binning, spline
+from . import (
+    bbq,
+    beta,
+    diagonal,
+    dirichlet,
+    ensemble_temperature,
+    gp,
+    histogram,
+    imax,
+    imax_gp,
+    isotonic,
+    logistic,
+    matrix,
+    mix_n_match,
+    order_invariant,
+    order_preserving,
+    platt,
+    scaling_binning,
+    spline,
+    temperature,
+    vector,
+)
 from .base import Calibrator
 
 _METHODS: tuple[type[Calibrator], ...] = (
@@ -16,6 +37,17 @@ _METHODS: tuple[type[Calibrator], ...] = (
     scaling_binning.ScalingBinning,
     spline.Spline,
     imax.IMax,
+    temperature.Temperature,
+    vector.VectorScaling,
+    matrix.MatrixScaling,
+    dirichlet.Dirichlet,
+    ensemble_temperature.EnsembleTemperature,
+    mix_n_match.MixNMatch,
+    gp.GP,
+    imax_gp.IMaxGP,
+    order_preserving.OrderPreserving,
+    order_invariant.OrderInvariant,
+    diagonal.Diagonal,
 )
 
 CALIBRATORS: Mapping[str, type[Calibrator]] = MappingProxyType(

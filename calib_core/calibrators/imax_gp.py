@@ -1,0 +1,48 @@
+"""I-Max edges shared by all classes; each bin returns its mean GP-calibrated probability."""
+
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from .gp import fit_gp, inducing_setting
+from .imax import imax_edges
+from .many_classes import Rows, VectorCalibrator
+from .piecewise import Steps, bin_totals, mean_steps
+from .scores import by_blocks, softmax
+from .settings import Traits, bins_setting
+
+
+@dataclass(frozen=True, eq=False)
+class BinnedMap:
+    """One staircase for every class's probability."""
+
+    steps: Steps
+
+    def __call__(self, z: Floats) -> Floats:
+        return self.steps(softmax(z))
+
+    def describe(self) -> dict[str, float]:
+        return self.steps.describe()
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class IMaxGP(VectorCalibrator):
+    name = "imax_gp"
+    title = "I-Max with a Gaussian process"
+    summary = (
+        "Shared I-Max bins, each filled with the Gaussian process's mean instead of a frequency."
+    )
+    paper = "Patel et al. (2021)"
+    traits = Traits(keeps_ranking=False, parametric=False, needs_vectors=True)
+    map_type = BinnedMap
+
+    bins: int = bins_setting()
+    inducing_points: int = inducing_setting()
+    seed: int = 0
+
+    def fit_map(self, rows: Rows) -> tuple[BinnedMap, bool]:
+        gp, converged = fit_gp(rows, self.inducing_points, self.seed)
+        sample = rows.all_classes(by_blocks(softmax, rows.z))
+        edges, settled = imax_edges(sample, self.bins)
+        smooth = by_blocks(gp, rows.z).ravel()
+        steps = mean_steps(edges, *bin_totals(sample, edges, lambda part: smooth[part]))
+        return BinnedMap(steps), converged and settled

@@ -1,0 +1,41 @@
+"""Mix-n-Match: ensemble temperature scaling, then one isotonic map for all classes."""
+
+from dataclasses import dataclass
+
+from ..arrays import Floats
+from .ensemble_temperature import EnsembleMap, fit_ensemble
+from .isotonic import IsotonicMap, fit_isotonic
+from .many_classes import Rows, VectorCalibrator
+from .scores import by_blocks
+from .settings import Traits
+
+# This much of the input is added back, which turns the flat steps into strictly rising ones.
+_TILT = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class MixNMatchMap:
+    ensemble: EnsembleMap
+    isotonic: IsotonicMap
+
+    def __call__(self, z: Floats) -> Floats:
+        p = self.ensemble(z)
+        rising = self.isotonic(p) + _TILT * p
+        return rising / rising.sum(axis=1, keepdims=True)
+
+    def describe(self) -> dict[str, float]:
+        return self.ensemble.describe() | {"isotonic blocks": self.isotonic.describe()["blocks"]}
+
+
+class MixNMatch(VectorCalibrator):
+    name = "mix_n_match"
+    title = "Mix-n-Match"
+    summary = "Ensemble temperature, then one rising curve that all classes share."
+    paper = "Zhang, Kailkhura and Han (2020)"
+    traits = Traits(keeps_ranking=True, parametric=False, sums_to_one=True, needs_vectors=True)
+    map_type = MixNMatchMap
+
+    def fit_map(self, rows: Rows) -> tuple[MixNMatchMap, bool]:
+        ensemble, converged = fit_ensemble(rows)
+        isotonic = fit_isotonic(rows.all_classes(by_blocks(ensemble, rows.z)))
+        return MixNMatchMap(ensemble, isotonic), converged

@@ -1,0 +1,96 @@
+"""Vector scaling: softmax(w∘z + b)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from .many_classes import Rows, VectorCalibrator
+from .scores import softmax
+from .settings import Traits, setting
+from .storage import Vector, require
+from .training import Model, Objective, Trainer, cross_entropy
+
+
+def penalty_setting() -> Any:
+    help = "The pull towards temperature scaling. The default only keeps rare classes finite."
+    return setting(0.1, "Penalty", help, low=0.1, high=100, step=0.1)
+
+
+def describe_ranges(**parts: Floats) -> dict[str, float]:
+    return {
+        f"{end} {name}": float(pick(values))
+        for name, values in parts.items()
+        for end, pick in (("lowest", np.min), ("highest", np.max))
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class PerClassMap:
+    w: Vector
+    b: Vector
+
+    def __post_init__(self) -> None:
+        require(len(self.w) == len(self.b), "w and b must have one length")
+
+    @property
+    def classes(self) -> int:
+        return len(self.b)
+
+    def __call__(self, z: Floats) -> Floats:
+        return softmax(self.w * z + self.b)
+
+    def describe(self) -> dict[str, float]:
+        return describe_ranges(w=self.w, b=self.b)
+
+
+class VectorModel(Model):
+    """Each class has a change of slope, on centred and scaled logits, and an intercept."""
+
+    def __init__(self, rows: Rows) -> None:
+        super().__init__(rows)
+        self.size = 2 * rows.z.shape[1]
+        self._centre = float(rows.z.mean())
+
+    def _features(self, rows: Rows) -> Floats:
+        return np.ascontiguousarray(rows.z.T - self._centre) / self.spread
+
+    def objective(self, rows: Rows) -> Objective:
+        x = self._features(rows)
+
+        def evaluate(theta: Floats) -> tuple[Floats, Floats]:
+            logits = (self.slope * self.spread + theta[::2, None]) * x
+            logits += theta[1::2, None]
+            losses, back = cross_entropy(logits, rows.y, rows.weights)
+            return losses, np.column_stack([np.einsum("kn,kn->k", back, x), back.sum(1)]).ravel()
+
+        return evaluate
+
+    def curvature(self, rows: Rows) -> Floats:
+        x, p = self._features(rows), softmax(self.slope * rows.z).T
+        p *= 1 - p
+        flat, mixed = p @ rows.weights, np.einsum("kn,kn,n->k", p, x, rows.weights)
+        steep = np.einsum("kn,kn,kn,n->k", p, x, x, rows.weights)
+        return np.array([[steep, mixed], [mixed, flat]]).transpose(2, 0, 1)
+
+    def map_at(self, theta: Floats) -> PerClassMap:
+        change = theta[::2] / self.spread
+        return PerClassMap(self.slope + change, theta[1::2] - change * self._centre)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class VectorScaling(VectorCalibrator):
+    name = "vector"
+    title = "Vector scaling"
+    summary = "Gives each class its own temperature and its own bias."
+    paper = "Guo et al. (2017)"
+    traits = Traits(keeps_ranking=False, parametric=True, sums_to_one=True, needs_vectors=True)
+    map_type = PerClassMap
+
+    penalty: float = penalty_setting()
+
+    def fit_map(self, rows: Rows) -> tuple[PerClassMap, bool]:
+        model = VectorModel(rows)
+        theta, converged = Trainer(model, rows).fit(self.penalty)
+        return model.map_at(theta), converged
