@@ -63,7 +63,7 @@ def give_verdict(
     slight = size < min(0.01, 0.1 * min(rate, 1 - rate))
     opening = f"Slightly {finding}" if slight else finding.capitalize()
     if finding == "miscalibrated":
-        opening += " in both directions"
+        opening += " in places"
     outcome = "it is right" if confidence else "it happens"
     return Verdict(
         finding,
@@ -83,7 +83,7 @@ def _shape(excess: Floats, limit: float, confidence: bool) -> tuple[Finding, int
     rise, fall = _largest_climb(excess), _largest_climb(-excess)
     heights = [abs(excess[b] - excess[a]) for a, b in (rise, fall)]
     main = rise if heights[0] >= heights[1] else fall
-    if _swings(excess, max(0.35 * max(heights), 0.8 * limit)) > 2:
+    if _swings(excess, max(0.35 * max(heights), 0.55 * limit)) > 2:
         return "miscalibrated", *main
 
     trough, crest = int(excess.argmin()), int(excess.argmax())
@@ -96,7 +96,8 @@ def _shape(excess: Floats, limit: float, confidence: bool) -> tuple[Finding, int
         # The high scores make the clearer example, when they carry a fair part of the error.
         run = (turn, last) if abs(excess[last] - excess[turn]) >= 0.6 * longer else (0, turn)
         return ("over-confident" if turn == trough else "under-confident"), *run
-    if abs(excess[last]) < 0.4 * max(heights) or (excess[last] > 0) != (main == rise):
+    overall = excess[last] if main == rise else -excess[last]
+    if overall < max(0.4 * max(heights), 0.7 * limit):
         return "miscalibrated", *main
     if main == rise:
         return ("over-confident" if confidence else "over-estimating"), *main

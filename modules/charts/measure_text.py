@@ -51,7 +51,7 @@ def interval(estimate: Estimate, decimals: int = 4) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def binning_name(bins: int, strategy: str = "width") -> str:

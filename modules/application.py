@@ -1,0 +1,41 @@
+"""The whole web app: the Shiny pages, with the classroom's plain routes beside them."""
+
+from pathlib import Path
+
+from shiny import App
+from starlette.applications import Starlette
+from starlette.routing import Mount
+from starlette.staticfiles import StaticFiles
+
+from .calibrate import calibrate_server, calibrate_ui
+from .classroom import Classroom
+from .data.limits import Limits
+from .decide import decide_server, decide_ui
+from .explore import explore_server, explore_ui
+from .learn import learn_server, learn_ui
+from .quiz import quiz_server, quiz_ui
+from .shell import Page, shell_server, shell_ui
+from .upload_guard import UploadGuard
+
+WWW = Path(__file__).parent.parent / "www"
+
+
+def create_app() -> Starlette:
+    limits, classroom = Limits.from_environment(), Classroom()
+    pages = [
+        Page("learn", "Learn", learn_ui, learn_server),
+        Page("explore", "Explore", explore_ui, explore_server, uses_data=True),
+        Page("calibrate", "Calibrate", calibrate_ui, calibrate_server, uses_data=True),
+        Page("decide", "Decide", decide_ui, decide_server, uses_data=True),
+        Page("quiz", "Quiz", quiz_ui, quiz_server),
+        Page("class", "Class", classroom.ui, classroom.server),
+    ]
+    shiny_app = App(shell_ui(pages, limits), shell_server(pages, limits))
+    shiny_app.sanitize_errors = True
+    shiny_app.sanitize_error_msg = "Something went wrong on our side. Try other settings."
+    routes = [
+        *classroom.routes,
+        Mount("/static", StaticFiles(directory=WWW)),
+        Mount("/", UploadGuard(shiny_app, limits.upload_bytes)),
+    ]
+    return Starlette(routes=routes)

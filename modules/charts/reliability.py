@@ -1,0 +1,164 @@
+"""The reliability diagram with bins."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calib_core.arrays import as_event
+from calib_core.binning import Strategy
+from calib_core.binnings import Binnings, bin_ranked
+from calib_core.predictions import Predictions
+from calib_core.ranked import rank_scores
+
+from .axes import Axis
+from .marks import Chart, Frames, Mark, Strip, Tips, boxes, labels, line, points, segments
+from .measure_text import binning_name, counted
+
+_BIN_TIP = (
+    "Scores {0:.1%} to {1:.1%}\n{2:,d} rows\nMean score {3:.1%}\nFrequency {4:.1%}\n"
+    "{5:.0%} of the ECE"
+)
+_FINE_BIN_TIP = _BIN_TIP.replace(".1%", ".3%")
+
+
+@dataclass(frozen=True)
+class DiagramAxes:
+    """What a reliability diagram's two axes show, in words."""
+
+    x: Axis
+    y: Axis
+
+    def on_logit_scale(self, decades: int = 4) -> "DiagramAxes":
+        edge = 10.0**-decades
+        x, y = (replace(a, low=edge, high=1 - edge, scale="logit") for a in (self.x, self.y))
+        return DiagramAxes(x, y)
+
+
+def event_axes(event: str) -> DiagramAxes:
+    """Axes for the probability of a named event, such as "rain"."""
+    return DiagramAxes(
+        Axis(f"Predicted probability of {event}", percent=True),
+        Axis(f"Observed frequency of {event}", percent=True),
+    )
+
+
+def confidence_axes(chosen: str = "predicted class") -> DiagramAxes:
+    return DiagramAxes(
+        Axis(f"Confidence in the {chosen}", percent=True),
+        Axis("How often it is right", percent=True),
+    )
+
+
+def axes_for(predictions: Predictions) -> DiagramAxes:
+    """Axes that name the positive class, or say that they show confidence."""
+    if predictions.kind != "binary":
+        return confidence_axes()
+    return event_axes(f"“{shorten(predictions.classes[1])}”")
+
+
+def shorten(name: str, most: int = 18) -> str:
+    return name if len(name) <= most else name[: most - 1] + "…"
+
+
+def diagonal(label: str = "calibrated") -> Mark:
+    return line([0, 1], [0, 1], "muted", label=label, dashed=True, width=1.2)
+
+
+def truth_marks(predictions: Predictions) -> list[Mark]:
+    """The true calibration curve, where a simulation knows it."""
+    if predictions.true_curve is None:
+        return []
+    tail = np.geomspace(1e-6, 0.01, 25)[:-1]
+    grid = np.concatenate([tail, np.linspace(0.01, 0.99, 148), 1 - tail[::-1]])
+    return [line(grid, predictions.true_curve(grid), "truth", label="truth", width=1.6)]
+
+
+def reliability_chart(
+    bins: Binnings,
+    axes: DiagramAxes,
+    *,
+    title: str = "Reliability diagram",
+    tone: str = "model",
+    behind: list[Mark] | None = None,
+    band: bool = True,
+    counts: bool = True,
+    small: bool = False,
+    start: int = 0,
+) -> Chart:
+    """The diagram of one binning; with several, a frame for each, opening on frame `start`.
+
+    `behind` is drawn under the dots. `small` suits a grid of small multiples.
+    """
+    score, frequency = bins.mean_score, bins.frequency
+    tallest = np.maximum.reduceat(bins.count, bins.starts[:-1])
+    height = bins.count / bins.spread(tallest)
+    radius = bins.spread(np.interp(np.diff(bins.starts), [10, 60], [4.5 if small else 6, 3]))
+    template = _BIN_TIP if axes.x.scale == "linear" else _FINE_BIN_TIP
+    tips = Tips(
+        template, [bins.left, bins.right, bins.count, score, frequency, bins.share.round(2)]
+    )
+    under = [boxes(bins.left, bins.right, *bins.band, "noise", opacity=0.22)] if band else []
+    over = [
+        segments(score, score, score, frequency, "gap"),
+        points(score, frequency, tone, radius=(radius * (0.6 + 0.4 * np.sqrt(height))).round(1)),
+        boxes(bins.left, bins.right, 0, 1, "ink", opacity=0, tips=tips),
+    ]
+    bars = [boxes(bins.left, bins.right, 0, height.round(3), tone, opacity=0.45)]
+    under, over, bars = ([m.in_frames(bins.starts) for m in ms] for ms in (under, over, bars))
+    peak = labels(0.5, 1.3, [f"tallest: {n:,}" for n in tallest], "muted")
+    bars.append(peak.in_frames(np.arange(len(tallest) + 1)))
+
+    captions = _captions(bins, band)
+    several = len(bins.asked) > 1
+    return Chart(
+        title=title,
+        alt=f"{title}. " + (_HOW_TO_READ if several else describe_bins(bins)),
+        x=axes.x,
+        y=axes.y,
+        marks=[*under, diagonal("" if small else "calibrated"), *(behind or []), *over],
+        caption=captions[start],
+        strip=Strip(Axis("Rows", high=1.5, ticks={0: ""}), bars) if counts else None,
+        frames=Frames("Bins", [*map(str, bins.asked)], start, captions) if several else None,
+    )
+
+
+def diagram_of(
+    y_true: ArrayLike,
+    y_prob: ArrayLike,
+    axes: DiagramAxes,
+    bins: int = 10,
+    strategy: Strategy = "width",
+    *,
+    title: str = "Reliability diagram",
+    tone: str = "model",
+    band: bool = True,
+    counts: bool = True,
+) -> Chart:
+    """`reliability_chart` straight from labels and probabilities (top-1, if n × K)."""
+    binned = bin_ranked(rank_scores(*as_event(y_true, y_prob)), [bins], strategy)
+    return reliability_chart(binned, axes, title=title, tone=tone, band=band, counts=counts)
+
+
+_HOW_TO_READ = "Observed frequency against mean score. The arrow keys read out each bin."
+
+
+def describe_bins(bins: Binnings) -> str:
+    """One binning's values in words, without a judgement of them."""
+    if len(bins.count) > 20:
+        return _HOW_TO_READ
+    return " ".join(
+        f"Mean score {score:.0%}: frequency {frequency:.0%} in {counted(count, 'row')}."
+        for score, frequency, count in zip(bins.mean_score, bins.frequency, bins.count, strict=True)
+    )
+
+
+def _captions(bins: Binnings, band: bool) -> list[str]:
+    filled = np.diff(bins.starts)
+    captions = []
+    for asked, used, ece, chance in zip(bins.asked, filled, bins.ece, bins.chance_ece, strict=True):
+        caption = f"ECE {ece:.4f} with {binning_name(asked, bins.strategy)}"
+        if bins.strategy == "mass" and used < asked:
+            caption += f" (tied scores leave {used})"
+        captions.append(caption + (f"; chance alone gives about {chance:.4f}." if band else "."))
+    return captions

@@ -1,0 +1,69 @@
+"""The triangle of three-class probabilities: each corner is certainty of one class."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calib_core.arrays import Floats
+from calib_core.classwise import TriangleCells
+
+from .axes import Axis
+from .marks import Chart, Mark, labels, line, points, segments
+from .reliability import shorten
+
+_CORNERS = np.array([[0.0, 0.0], [1.0, 0.0], [0.5, np.sqrt(3) / 2]])
+
+
+def on_triangle(probabilities: ArrayLike) -> tuple[Floats, Floats]:
+    """The x and y of probability vectors of shape (3,) or (n, 3)."""
+    x, y = (np.asarray(probabilities) @ _CORNERS).T
+    return x, y
+
+
+def triangle_chart(
+    classes: Sequence[str], marks: Sequence[Mark], *, title: str, alt: str, caption: str = ""
+) -> Chart:
+    """`marks`, placed with `on_triangle`, inside the outline and its named corners."""
+    first, second, third = (f"sure of {shorten(name, 14)}" for name in classes)
+    outline = [
+        line(*_CORNERS[[0, 1, 2, 0]].T, "muted", width=1.2),
+        labels(0, 0, first, anchor="start", dy=-14),
+        labels(1, 0, second, anchor="end", dy=-14),
+        labels(*_CORNERS[2], third, dy=14),
+    ]
+    x, y = Axis(low=-0.02, high=1.02, ticks={}), Axis(low=-0.09, high=0.95, ticks={})
+    return Chart(title, alt, x, y, [*outline, *marks], caption=caption)
+
+
+def cells_chart(cells: TriangleCells, classes: Sequence[str]) -> Chart:
+    """An arrow from each cell's mean prediction to the frequencies observed in it."""
+    tips = [
+        f"{count:,} rows\n"
+        + "\n".join(
+            f"{n}: said {p:.0%}, saw {q:.0%}" for n, p, q in zip(classes, said, saw, strict=True)
+        )
+        for count, said, saw in zip(cells.count, cells.predicted, cells.observed, strict=True)
+    ]
+    marks = [
+        segments(
+            *on_triangle(cells.predicted[chosen]),
+            *on_triangle(cells.observed[chosen]),
+            tone,
+            arrow=True,
+            width=width,
+        )
+        for chosen, tone, width in (
+            (~cells.beyond_chance, "noise", 1.2),
+            (cells.beyond_chance, "gap", 2),
+        )
+    ]
+    radius = 2 + 4 * np.sqrt(cells.count / cells.count.max())
+    marks.append(points(*on_triangle(cells.predicted), radius=radius, tips=tips))
+    caption = (
+        "Each arrow runs from what was predicted to what happened. "
+        f"{cells.beyond_chance.sum()} of {len(cells.count)} are longer than chance explains "
+        "(orange); about 1 in 20 would be anyway."
+    )
+    title = "Predicted and observed, on the probability triangle"
+    return triangle_chart(classes, marks, title=title, alt=f"{title}. {caption}", caption=caption)

@@ -1,0 +1,86 @@
+"""The data sets that ship with the app. Each is prepared once, for all visitors."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from calib_core.predictions import Predictions
+
+_FOLDER = Path(__file__).parent / "examples"
+
+REAL_MODELS = {
+    "naive_bayes": "Naive Bayes",
+    "random_forest": "Random forest",
+    "boosted_trees": "Boosted trees",
+    "logistic_regression": "Logistic regression",
+    "linear_svm": "Linear SVM",
+}
+EXAMPLES = {
+    **REAL_MODELS,
+    "all_models": "Those five models, side by side",
+    "fashion_mnist": "A neural network, ten classes",
+    "weather_repeated": "Eight weather forecasts, four values",
+    "weather_distinct": "Eight weather forecasts, all different",
+}
+
+_RAINED = (0, 0, 0, 1, 0, 1, 1, 1)
+_FORECASTS = {
+    "weather_repeated": (0.1, 0.1, 0.4, 0.4, 0.7, 0.7, 0.7, 0.9),
+    "weather_distinct": (0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9),
+}
+_DIGITS = (
+    "Is this handwritten digit 5 or more? Scored out of fold on the UCI digits, "
+    "collected and labelled by Alpaydin and Kaynak."
+)
+_MARGINS = "The SVM gives margins, not probabilities; they are shown through the logistic function."
+_FASHION = (
+    "A network's logits on the Fashion-MNIST test images, "
+    "collected and labelled by Zalando (Xiao, Rasul and Vollgraf 2017)."
+)
+
+
+@cache
+def example(key: str) -> Predictions:
+    """The example with this key of `EXAMPLES`."""
+    if key not in EXAMPLES:
+        raise ValueError("There is no such example. Choose one from the list.")
+    name = EXAMPLES[key]
+    if key in _FORECASTS:
+        scores, notes = np.array(_FORECASTS[key]), ("Made-up forecasts, few enough to follow.",)
+        return Predictions("binary", np.array(_RAINED), scores, name, ("dry", "rain"), notes=notes)
+    if key == "fashion_mnist":
+        return _network(name)
+    if key == "all_models":
+        first, *rest = map(example, REAL_MODELS)
+        others = {model.model: model.y_prob for model in rest}
+        return replace(first, name="Five models", other_models=others, notes=(_DIGITS, _MARGINS))
+    return _real_model(key, name)
+
+
+def _real_model(key: str, name: str) -> Predictions:
+    with np.load(_FOLDER / "real_models.npz") as arrays:
+        labels, scores = arrays["labels"], arrays[key]
+    margins = key == "linear_svm"
+    return Predictions(
+        kind="binary",
+        y_true=labels,
+        y_prob=expit(scores) if margins else scores,
+        name=name,
+        classes=("under 5", "5 or more"),
+        logits=scores if margins else None,
+        model=name,
+        notes=(_DIGITS, _MARGINS) if margins else (_DIGITS,),
+    )
+
+
+def _network(name: str) -> Predictions:
+    with np.load(_FOLDER / "fashion_mnist.npz") as arrays:
+        logits, labels = arrays["logits"].astype(np.float64), arrays["labels"]
+        classes = tuple(arrays["classes"].tolist())
+    probabilities = softmax(logits, axis=1)
+    return Predictions(
+        "multiclass", labels, probabilities, name, classes, logits, notes=(_FASHION,)
+    )

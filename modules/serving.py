@@ -1,0 +1,36 @@
+"""Running the app in this process."""
+
+import socket
+import sys
+import threading
+import webbrowser
+
+import uvicorn
+from threadpoolctl import threadpool_limits
+
+from .application import create_app
+
+
+def serve(host: str, port: int, open_browser: bool) -> None:
+    """Serve until interrupted. An address that cannot be used is a ValueError."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise ValueError(
+            f"Cannot listen on {host}, port {port} ({error}). Try another --port or --host."
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    app = create_app()
+    # Background fits must leave the event loop a core, and hand it the interpreter promptly.
+    threadpool_limits(1)
+    sys.setswitchinterval(0.0005)
+
+    shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    address = f"http://{shown}:{listener.getsockname()[1]}/"
+    print(f"Calibration Lab is at {address} (Ctrl+C stops it)", flush=True)
+    if open_browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    # Phones' event streams never end by themselves, so stopping must not wait for them.
+    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,1 @@
+"""The Shiny building blocks that the pages share."""

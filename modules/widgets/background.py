@@ -1,0 +1,148 @@
+"""Slow work off the event loop, with progress and cancel. The latest request wins."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from htmltools import Tag, tags
+from shiny import reactive
+from shiny.session import require_active_session
+from shiny.types import SafeException
+
+from .blocks import notice
+
+T = TypeVar("T")
+Progress = Callable[[float, str], None]
+
+_log = logging.getLogger(__name__)
+_workers = ThreadPoolExecutor(max_workers=6, thread_name_prefix="calibration-lab")
+
+
+class Cancelled(Exception):
+    """Raised from a progress call, to unwind work that nobody is waiting for."""
+
+
+@dataclass(frozen=True)
+class Work(Generic[T]):
+    """What to compute. `run` must not read reactive values.
+
+    Mark it `quick` only if it takes a few tens of milliseconds at most. It then runs at once,
+    which saves a round of messages to every visitor.
+    """
+
+    run: Callable[[Progress], T]
+    quick: bool = False
+
+
+async def in_thread(function: Callable[[], T]) -> T:
+    """For downloads and plain routes, which are outside Shiny's lock. Elsewhere use `Job`."""
+    return await asyncio.get_running_loop().run_in_executor(_workers, function)
+
+
+class Job(Generic[T]):
+    """Like `reactive.calc`, for a function that reads its inputs and returns `Work`.
+
+    Calling the job gives the result. Until then, outputs that call it keep what they showed.
+    Nothing starts until something calls it, and a ValueError shows as its message.
+    """
+
+    def __init__(self, plan: Callable[[], Work[T]]) -> None:
+        self._plan = plan
+        self._latest: _Run[T] | None = None
+        self._current = reactive.calc(self._start)
+        require_active_session(None).on_ended(self.cancel)
+
+    def __call__(self) -> T:
+        try:
+            return self._current().result()
+        except ValueError as error:
+            raise SafeException(str(error)) from error
+
+    def cancel(self) -> None:
+        if self._latest:
+            self._latest.cancel()
+
+    def running(self) -> bool:
+        return self._current().status() == "running"
+
+    def cancelled(self) -> bool:
+        return self._current().status() == "cancelled"
+
+    def error(self) -> ValueError | None:
+        """The ValueError that the work ended with, if it did. Safe to call from an effect."""
+        run = self._current()
+        failure = run.failure()
+        if failure is None or isinstance(failure, ValueError):
+            return failure
+        return ValueError("Something went wrong on our side. Try again, or with less data.")
+
+    def status_ui(self) -> Tag | None:
+        """A progress bar while it runs, then its error if any. Give it an output of its own."""
+        if self.running():
+            reactive.invalidate_later(0.4)
+            fraction, text = self._current().progress
+            bar = tags.progress(value=fraction or None, max=1, aria_label="Progress")
+            return tags.div(bar, text, class_="job-status")
+        error = self.error()
+        return None if error is None else notice(str(error), kind="problem")
+
+    def _start(self) -> "_Run[T]":
+        self.cancel()
+        self._latest = None
+        self._latest = _Run(self._plan())
+        return self._latest
+
+
+class _Run(Generic[T]):
+    """One request. Each has its own task, because a shared one would queue behind the last."""
+
+    def __init__(self, work: Work[T]) -> None:
+        self.progress = (0.0, "Working…")
+        self._stop = threading.Event()
+        self._task: reactive.ExtendedTask[[], T] | None = None
+        self._error: ValueError | None = None
+        if work.quick:
+            try:
+                self._value = work.run(self._report)
+            except ValueError as error:
+                self._error = error
+            return
+
+        def attempt() -> T:
+            try:
+                return work.run(self._report)
+            except Exception as error:
+                if not isinstance(error, ValueError | Cancelled):
+                    _log.exception("Background work failed")
+                raise
+
+        async def run() -> T:
+            return await in_thread(attempt)
+
+        self._task = reactive.ExtendedTask(run)
+        self._task.invoke()
+
+    def status(self) -> str:
+        return self._task.status() if self._task else "success"
+
+    def failure(self) -> BaseException | None:
+        return self._task.error() if self._task and self.status() == "error" else self._error
+
+    def result(self) -> T:
+        if self._error:
+            raise self._error
+        return self._task.result() if self._task else self._value
+
+    def cancel(self) -> None:
+        self._stop.set()
+        if self._task:
+            self._task.cancel()
+
+    def _report(self, fraction: float, text: str) -> None:
+        if self._stop.is_set():
+            raise Cancelled
+        self.progress = (fraction, text)

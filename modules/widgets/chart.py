@@ -1,0 +1,76 @@
+"""Charts as Shiny outputs, each with its PNG, SVG and PDF download."""
+
+import re
+from collections.abc import Sequence
+
+from htmltools import Tag, tags
+from shiny.module import resolve_id
+from shiny.render.renderer import Jsonifiable, Renderer
+from shiny.session import require_active_session
+from shiny.types import SafeException
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+
+from ..charts.marks import Chart
+from ..charts.wire import to_json
+from .background import in_thread
+
+Picture = Chart | Sequence[Chart]
+
+
+def chart_output(id: str, *, slider: str = "", titled: bool = False, pick: bool = False) -> Tag:
+    """Where a `render_chart` is drawn.
+
+    A chart with frames brings its own slider, unless `slider` names one on the page to follow.
+    With `pick`, a click sets `input.<id>_pick` to {"x", "y"} from 0 to 1; see `Axis.value_at`.
+    """
+    return tags.div(
+        id=resolve_id(id),
+        class_="chart-output titled" if titled else "chart-output",
+        data_slider=resolve_id(slider) if slider else None,
+        data_pick="" if pick else None,
+    )
+
+
+def embedded_chart(picture: Picture, *, titled: bool = False) -> Tag:
+    """A chart inside other HTML, with no output or download of its own."""
+    return tags.div(data_chart=to_json(picture), class_="titled" if titled else None)
+
+
+class render_chart(Renderer[Picture]):
+    """Send a chart, or a list of them as small multiples. A ValueError shows as its message."""
+
+    _shown: Picture = ()
+
+    async def render(self) -> Jsonifiable:
+        try:
+            picture = await self.fn()
+        except ValueError as error:
+            raise SafeException(str(error)) from error
+        if not picture:
+            return None
+        self._shown = picture
+        url = require_active_session(None).dynamic_route(self.output_id, self._export)
+        return {"picture": to_json(picture), "exportUrl": url}
+
+    async def _export(self, request: Request) -> Response:
+        picture = self._shown
+        file_type, frame = (
+            request.query_params.get("type", ""),
+            request.query_params.get("frame", ""),
+        )
+
+        def draw() -> Response:
+            from ..charts import export  # matplotlib is slow to import, and seldom needed
+
+            if file_type not in export.MEDIA_TYPES or not re.fullmatch(r"\d{1,6}", frame):
+                return PlainTextResponse("Ask for type=png, svg or pdf, and a frame number.", 400)
+            title = picture.title if isinstance(picture, Chart) else self.output_id
+            name = "-".join(re.findall(r"[a-z0-9]+", title.lower()))[:60] or "chart"
+            return Response(
+                export.to_image(picture, file_type, int(frame)),
+                media_type=export.MEDIA_TYPES[file_type],
+                headers={"Content-Disposition": f'attachment; filename="{name}.{file_type}"'},
+            )
+
+        return await in_thread(draw)

@@ -1,0 +1,46 @@
+"""Taking a file from a visitor."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from htmltools import Tag, tags
+from shiny.module import resolve_id
+from shiny.types import FileInfo
+
+from ..data.limits import megabytes
+from .blocks import notice
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A received file. Shiny deletes it when the visitor leaves."""
+
+    name: str
+    path: Path
+
+
+def drop_zone(id: str, label: str, *, max_bytes: int, hint: str = "", main: bool = False) -> Tag:
+    """A file input that takes a drop, a pick or a paste. The `main` one takes them from anywhere."""
+    id = resolve_id(id)
+    refusal = f"That file is over the limit of {megabytes(max_bytes)}. Choose a smaller one."
+    return tags.div(
+        tags.label(tags.input(id=id, type="file"), label, tags.span(hint, class_="hint")),
+        tags.div(
+            tags.div(class_="progress-bar"), id=f"{id}_progress", class_="shiny-file-input-progress"
+        ),
+        tags.div(notice(refusal, kind="problem"), class_="drop-refusal", hidden=True),
+        class_="drop-zone",
+        data_max_bytes=max_bytes,
+        data_main_drop="" if main else None,
+    )
+
+
+def upload_of(value: list[FileInfo] | None) -> Upload | None:
+    """The file in a drop zone's input, or None.
+
+    A browser can set any input to anything, such as a path on the server. What it sends arrives
+    as a tuple, and only Shiny's own upload handler makes a list.
+    """
+    if not isinstance(value, list) or not value:
+        return None
+    return Upload(str(value[0]["name"]), Path(value[0]["datapath"]))

@@ -1,0 +1,106 @@
+"""Start the app and drive it in Chromium. Shared by the browser tests and the benchmarks."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+QUIET_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@dataclass
+class Server:
+    url: str
+    process: subprocess.Popen
+    log: Path
+
+
+@contextmanager
+def running_app(*, port=0, command=(sys.executable, "-m", "modules.cli"), cwd=ROOT, **environment):
+    """The app on loopback, with a throwaway data directory unless `environment` names one."""
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "server.log"
+        with log.open("w") as errors:
+            process = subprocess.Popen(
+                [*command, "--no-browser", "--port", str(port)],
+                cwd=cwd,
+                env={**os.environ, "CALIBRATION_LAB_DATA_DIR": folder, **environment},
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                text=True,
+            )
+        with process:
+            try:
+                found = re.search(r"http://\S+", process.stdout.readline())
+                assert found, f"The app did not start:\n{log.read_text()}"
+                yield Server(found[0], process, log)
+            finally:
+                process.kill()
+
+
+def find_chromium(playwright):
+    """$CHROMIUM, a Chromium on PATH, or Playwright's own; None if there is none."""
+    names = [os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
+    return next(
+        filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None
+    )
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET_FLAGS)
+
+
+def settle(page, timeout=60_000):
+    """Wait until the app is connected and no visible output has been busy for a moment."""
+    page.wait_for_function(
+        """(state) => {
+          const app = window.Shiny?.shinyapp;
+          const waiting = (e) => e.matches(".recalculating")
+            || !(e.id in app.$values || e.id in app.$errors);
+          const busy = !app?.isConnected() || !app.config
+            || document.documentElement.classList.contains("shiny-busy")
+            || [...document.querySelectorAll(".shiny-bound-output")]
+              .some((e) => e.checkVisibility() && waiting(e));
+          if (busy || window.settling?.id !== state) window.settling = {id: state, since: Date.now()};
+          return Date.now() - window.settling.since > 350;
+        }""",
+        arg=os.urandom(4).hex(),
+        timeout=timeout,
+    )
+
+
+def set_control(page, id, value):
+    """Give any control a value, and wait for the answer."""
+    page.locator(f"#{id}").wait_for(state="attached")
+    page.evaluate(
+        """async ([id, value]) => {
+          const { writeControl } = await import("./static/js/controls.js");
+          writeControl(document.getElementById(id), value);
+        }""",
+        [id, value],
+    )
+    settle(page)
+
+
+def upload(page, path):
+    """Make a file the current data set."""
+    page.locator("#data-upload-file").set_input_files(path)
+    page.locator("#data-upload-file_progress:not(.active)").wait_for(state="attached")
+    settle(page)
+
+
+def accessibility_faults(page):
+    """What axe-core rates serious or critical."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    return [
+        (fault["id"], [node["html"][:200] for node in fault["nodes"]])
+        for fault in Axe().run(page).response["violations"]
+        if fault["impact"] in ("serious", "critical")
+    ]

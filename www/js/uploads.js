@@ -1,0 +1,64 @@
+// Drop, pick or paste a file into a Shiny file input, refusing an oversized one at once.
+
+const zoneOf = (event) => event.target.closest?.(".drop-zone");
+
+export function giveFile(zone, file) {
+  const transfer = new DataTransfer();
+  transfer.items.add(file);
+  const input = zone.querySelector("input[type=file]");
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+// Capturing runs before Shiny's own listener, which would start sending the file.
+document.addEventListener(
+  "change",
+  (event) => {
+    const zone = zoneOf(event);
+    const file = event.target.files?.[0];
+    if (!zone || !file) return;
+    const tooLarge = file.size > Number(zone.dataset.maxBytes);
+    zone.querySelector(".drop-refusal").hidden = !tooLarge;
+    if (tooLarge) {
+      event.stopImmediatePropagation();
+      event.target.value = "";
+    }
+  },
+  true,
+);
+
+const visibleMainZone = () =>
+  document.getElementById("data-bar").hidden ? null : document.querySelector("[data-main-drop]");
+
+function take(zone, file) {
+  zone.dispatchEvent(new CustomEvent("upload:offered", { bubbles: true }));
+  giveFile(zone, file);
+}
+
+document.addEventListener("dragover", (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  zoneOf(event)?.classList.add("dragged-over");
+});
+document.addEventListener("dragleave", (event) => zoneOf(event)?.classList.remove("dragged-over"));
+document.addEventListener(
+  "drop",
+  (event) => {
+    const file = event.dataTransfer.files[0];
+    if (!file) return;
+    event.preventDefault();
+    event.stopPropagation();
+    const zone = zoneOf(event) ?? visibleMainZone();
+    zone?.classList.remove("dragged-over");
+    if (zone) take(zone, file);
+  },
+  true,
+);
+
+document.addEventListener("paste", (event) => {
+  const zone = zoneOf(event) ?? visibleMainZone();
+  if (!zone || event.target.matches("input[type=text], textarea")) return;
+  const text = event.clipboardData.getData("text/plain");
+  const file = text.includes("\n") ? new File([text], "pasted.csv") : event.clipboardData.files[0];
+  if (file) take(zone, file);
+});
