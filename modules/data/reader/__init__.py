@@ -6,7 +6,7 @@ The second step is cheap, so that a user can change a guess without the file bei
 from .choice import SCALES, Choice, Scale
 from .errors import Question, ReadError
 from .formats import read_table
-from .reading import Reading, interpret
+from .reading import Reading, interpret, positive_options
 from .table import Table
 from .unlabelled import Unlabelled, read_scores
 
@@ -20,6 +20,7 @@ __all__ = [
     "Table",
     "Unlabelled",
     "interpret",
+    "positive_options",
     "read_scores",
     "read_table",
 ]

@@ -106,6 +106,16 @@ def interpret(table: Table, choice: Choice = Choice()) -> Reading:  # noqa: B008
     return Reading(replace(predictions, warnings=warnings), complete, table, rows, names)
 
 
+def positive_options(table: Table, choice: Choice) -> tuple[str, ...]:
+    """The labels that could be the positive class; none if that does not arise, or not yet."""
+    try:
+        roles = assign_roles(table, choice)
+    except ReadError:
+        return ()
+    needless = roles.predicted or (roles.per_class and len(roles.scores) > 2)
+    return () if needless else two_classes(roles.label).names
+
+
 def keep_rows(table: Table, reasons: dict[str, Mask]) -> tuple[Ints, list[str]]:
     """The rows that no reason applies to, and a note that counts the others."""
     kept, notes, counts = np.ones(table.rows, dtype=bool), [], []

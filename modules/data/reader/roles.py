@@ -19,7 +19,6 @@ from .score_guess import (
     choose_models,
     find_class_columns,
     find_distribution,
-    is_logit_pair,
     likeliest,
     score_candidates,
 )
@@ -88,12 +87,9 @@ def _find_vector(
         labels = [label for label in labels if label_hint(label.name) == best]
     if chosen:
         many = any(len(two_classes(label).keys) > 2 for label in labels[:1])
-        pair = any(is_logit_pair(candidates, label) for label in labels)
-        return (
-            candidates
-            if whole_scale(sampled(candidates)) or pair or (many and len(candidates) > 2)
-            else None
-        )
+        if whole_scale(sampled(candidates)) or (many and len(candidates) > 2):
+            return candidates
+        return candidates if find_class_columns(candidates, labels) == candidates else None
     if found := find_distribution(table, candidates):
         # Shares of something else, beside a column that is plainly the score, are features.
         outranked = max(score_hint(column.name) for column in found) < 1 and any(

@@ -45,7 +45,7 @@ def _names_predicted_class(column: Column) -> bool:
 
 
 def _counts_rows(column: Column) -> bool:
-    return bool((np.diff(column.numbers.values[:50]) == 1).all())
+    return bool((column.numbers.values[1:50] == column.numbers.values[:50][:-1] + 1).all())
 
 
 def families(columns: Sequence[Column]) -> list[list[Column]]:
@@ -113,14 +113,14 @@ def find_class_columns(
             hinted = all(score_hint(column.name) > 0 for column in group)
             if len(group) < 2 or (named_score and not hinted):
                 continue
-            if 2 < classes <= len(group) + (len(group) > 2 and hinted) or is_logit_pair(
+            if 2 < classes <= len(group) + (len(group) > 2 and hinted) or _is_logit_pair(
                 group, label
             ):
                 return group
     return None
 
 
-def is_logit_pair(columns: Sequence[Column], label: Column) -> bool:
+def _is_logit_pair(columns: Sequence[Column], label: Column) -> bool:
     """Whether two unbounded columns are one model's two classes, and not two models."""
     if len(columns) != 2 or len(label.labels.keys) > 2:
         return False

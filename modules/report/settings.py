@@ -1,0 +1,82 @@
+"""What a reader needs to get the same report again."""
+
+import datetime
+import json
+import shlex
+from importlib import metadata
+
+from htmltools import Tag, tags
+
+from calib_core.holdout import Recipe
+from calib_core.predictions import Predictions
+
+from ..charts.measure_text import binning_name
+from ..data.reader import SCALES, Choice
+from .blocks import code, section
+
+SEED = 0
+MOST_NAMED_SCORES = 30
+PACKAGES = ("calibration-lab", "numpy", "scipy", "scikit-learn")
+
+
+def reproduction(data: Predictions, bins: int, choice: Choice | None) -> Tag:
+    facts = {
+        "Bins": binning_name(bins),
+        "Scores": SCALES[choice.scale] if choice and choice.scale else "",
+        "Random seed": str(SEED),
+        "Assumption": "the rows are independent, and were not used to train the model",
+        "Software": ", ".join(map(_version, PACKAGES)),
+        "Made on": datetime.date.today().isoformat(),
+    }
+    command = None
+    if choice:
+        group = _flag("--group", choice.group or None)
+        words = ["report", *_reading(data.name, choice), *group, "--bins", str(bins)]
+        command = code(_command(*words, "-o", "report.html"))
+    return section(
+        "How this report was made",
+        tags.ul(*map(tags.li, data.notes)) if data.notes else None,
+        tags.dl([(tags.dt(name), tags.dd(value)) for name, value in facts.items() if value]),
+        command,
+    )
+
+
+def repair_commands(recipe: Recipe, file: str, choice: Choice) -> str:
+    defaults = Recipe(recipe.method).make().get_params()
+    options = [
+        word
+        for name, value in recipe.make().get_params().items()
+        if value != defaults[name]
+        for word in ("--option", f"{name}={value if isinstance(value, str) else json.dumps(value)}")
+    ]
+    fit = ["fit", *_reading(file, choice), "--method", recipe.method, *options]
+    apply = ["apply", "calibrator.json", "new.csv", "-o", "calibrated.csv"]
+    return f"{_command(*fit, '-o', 'calibrator.json')}\n{_command(*apply)}"
+
+
+def _reading(file: str, choice: Choice) -> list[str]:
+    """The arguments that read the file in the same way."""
+    words = [f"./{file}" if file.startswith("-") else file, *_flag("--label", choice.label)]
+    if any(name.startswith("-") for name in choice.scores[:MOST_NAMED_SCORES]):
+        words += [f"--score={name}" for name in choice.scores]
+    elif 0 < len(choice.scores) <= MOST_NAMED_SCORES:
+        words += ["--score", *choice.scores]
+    words += _flag("--predicted", choice.predicted or None) + _flag("--positive", choice.positive)
+    return words + _flag("--scale", choice.scale)
+
+
+def _flag(flag: str, value: str | None) -> list[str]:
+    if value is None:
+        return []
+    return [f"{flag}={value}"] if value.startswith("-") else [flag, value]
+
+
+def _command(*words: str) -> str:
+    return shlex.join(["calibration-lab", *words])
+
+
+def _version(package: str) -> str:
+    try:
+        return f"{package} {metadata.version(package)}"
+    except metadata.PackageNotFoundError:
+        return f"{package} (not installed; run from its source)"
