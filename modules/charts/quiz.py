@@ -1,0 +1,44 @@
+"""The reliability diagram of a student, or of a whole room."""
+
+from calib_core.forecaster import Forecaster
+
+from .axes import Axis
+from .marks import Chart, Mark, Tips, labels, points, segments
+from .measure_text import counted, interval, number
+from .reliability import diagonal
+
+_TIP = "Said {0:.0%}\nRight {1:,d} of {2:,d}\n95% interval {3:.0%} to {4:.0%}"
+
+
+def forecaster_chart(
+    forecaster: Forecaster, *, title: str = "Your reliability diagram", tone: str = "model"
+) -> Chart:
+    f = forecaster
+    tips = Tips(_TIP, [f.confidence, f.right, f.count, f.low, f.high])
+    radius = 3.5 + 5 * (f.count / f.count.max()) ** 0.5
+    marks: list[Mark] = [
+        diagonal(""),
+        labels(0.03, 0.93, "under-confident", "muted", anchor="start"),
+        labels(0.97, 0.07, "over-confident", "muted", anchor="end"),
+        segments(f.confidence, f.low, f.confidence, f.high, tone, width=3, opacity=0.35),
+        points(f.confidence, f.frequency, tone, radius=radius.round(1), tips=tips),
+    ]
+    values = " ".join(
+        f"At {said:.0%} sure: {right} right of {count}."
+        for said, right, count in zip(f.confidence, f.right, f.count, strict=True)
+    )
+    caption = f"{counted(f.answers, 'answer')}. Each line is a 95% interval"
+    caption += ", if the answers were independent." if f.finding == "not tested" else "."
+    x, y = Axis("How sure", percent=True), Axis("How often right", percent=True)
+    return Chart(title, f"{title}. {values}", x, y, marks, caption=caption)
+
+
+def brier_text(forecaster: Forecaster) -> str:
+    """The Brier score with its interval and its scale, as one sentence."""
+    brier = forecaster.brier
+    # Identical answers give an interval of no width, which would claim too much.
+    ends = f" (95% interval {interval(brier, 2)})" if brier.high - brier.low > 0.005 else ""
+    return (
+        f"Brier score {number(brier.value, 3)}{ends}. "
+        "0 is perfect, and saying 50% every time gives 0.25."
+    )

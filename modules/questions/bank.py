@@ -1,0 +1,112 @@
+"""All the questions, written and generated, and how a quiz is drawn from them."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+from .content_file import load_questions
+from .dice import Dice
+from .generators import GENERATORS
+from .question import LEVELS, TOPICS, Question, shuffled
+
+MAX_COUNT = 50
+_FOLDER = Path(__file__).parent / "written"
+# A generator never repeats itself, so it is drawn more often than any one written question.
+_GENERATOR_WEIGHT = 2.5
+
+
+@cache
+def written_questions() -> Mapping[str, Question]:
+    files = (load_questions((_FOLDER / f"{topic}.toml").read_bytes()) for topic in TOPICS)
+    return {question.key: question for questions in files for question in questions}
+
+
+def is_known(key: str) -> bool:
+    return key in GENERATORS or key in written_questions()
+
+
+@lru_cache(maxsize=512)
+def make_question(key: str, level: int, seed: int) -> Question:
+    """One question. The seed orders its options, and gives a generated one its numbers."""
+    _check_level(level)
+    if not is_known(key):
+        raise ValueError(f"There is no question called “{key[:40]}”.")
+    if key not in GENERATORS:
+        return shuffled(written_questions()[key], seed)
+    generator = GENERATORS[key]
+    made = generator.make(Dice(key, level, seed), level)
+    return shuffled(replace(made, key=key, topic=generator.topic, level=level), seed)
+
+
+def draw_keys(
+    topics: Collection[str],
+    level: int,
+    count: int,
+    seed: int,
+    *,
+    multiple_choice_only: bool = False,
+    weights: Mapping[str, float] | None = None,
+) -> list[str]:
+    """Keys spread over `topics` (all, if empty), with more from those of greater weight.
+
+    Written questions never repeat: those nearest the level go first, and if the topics run out
+    of questions there are fewer than `count`.
+    """
+    _check_level(level)
+    if unknown := [topic for topic in topics if topic not in TOPICS]:
+        raise ValueError(f"“{unknown[0][:40]}” is not a topic. Choose from {', '.join(TOPICS)}.")
+    if not 1 <= count <= MAX_COUNT:
+        raise ValueError(f"A quiz has from 1 to {MAX_COUNT} questions, not {count}.")
+    dice, keys = Dice("draw", seed), list[str]()
+    asked = Counter[str]()
+    for _ in range(count):
+        pools = {
+            topic: pool
+            for topic in TOPICS
+            if topic in (topics or TOPICS)
+            and (pool := _pool(topic, level, keys, multiple_choice_only))
+        }
+        if not pools:
+            break
+        chances = [(weights or {}).get(topic, 1) / 5 ** asked[topic] for topic in pools]
+        topic = dice.weighted([*pools], _scaled(chances))
+        asked[topic] += 1
+        keys.append(dice.weighted([*pools[topic]], _scaled([*pools[topic].values()])))
+    return keys
+
+
+def draw_questions(
+    topics: Collection[str],
+    level: int,
+    count: int,
+    seed: int,
+    *,
+    multiple_choice_only: bool = False,
+) -> list[Question]:
+    """The questions of `draw_keys`."""
+    keys = draw_keys(topics, level, count, seed, multiple_choice_only=multiple_choice_only)
+    return [make_question(key, level, seed * MAX_COUNT + place) for place, key in enumerate(keys)]
+
+
+def _pool(topic: str, level: int, used: list[str], multiple_choice_only: bool) -> dict[str, float]:
+    pool = {
+        key: _GENERATOR_WEIGHT / 8 ** used.count(key)
+        for key, generator in GENERATORS.items()
+        if generator.topic == topic and (generator.multiple_choice or not multiple_choice_only)
+    }
+    for key, question in written_questions().items():
+        if question.topic == topic and key not in used:
+            too_hard = question.level > level
+            pool[key] = (0.001 if too_hard else 0.1) ** abs(question.level - level)
+    return pool
+
+
+def _scaled(weights: list[float]) -> list[float]:
+    return [weight / max(weights) for weight in weights]
+
+
+def _check_level(level: int) -> None:
+    if level not in LEVELS:
+        raise ValueError(f"The level must be 1, 2 or 3, not {level}.")
