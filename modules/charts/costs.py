@@ -1,0 +1,143 @@
+"""Pictures of one cost matrix: lines for two classes, regions for three, bars for any number."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calib_core.decision_regions import line_regions, triangle_regions
+from calib_core.decisions import best_actions, check_costs, expected_costs
+
+from .axes import Axis, fitted_axis
+from .marks import Chart, Mark, Tips, boxes, labels, line, points, polygon, segments
+from .reliability import shorten
+from .tones import series_tone
+from .triangle import on_triangle, triangle_chart
+
+
+def amount(value: float, digits: int = 6) -> str:
+    """A cost or a probability in as few figures as it needs, with a real minus sign."""
+    rounded = float(f"{value:.{digits}g}")
+    if 0 < abs(rounded) < 1e-9:
+        return f"{rounded:g}".replace("-", "−")
+    decimals = len(np.format_float_positional(rounded, trim="-").partition(".")[2])
+    return f"{rounded:z,.{decimals}f}".replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A percentage to three figures, or as many more as keep it from rounding to 100%."""
+    digits = next((d for d in range(3, 12) if float(f"{share:.{d}g}") < 1), 3)
+    return f"{amount(100 * share, digits)}%"
+
+
+def cost_lines_chart(
+    costs: ArrayLike,
+    event: str,
+    actions: Sequence[str],
+    p: float | None = None,
+    *,
+    title: str = "Expected cost of each action",
+    y_label: str = "Expected cost",
+) -> Chart:
+    """Each action's expected cost against the probability of `event`, which is class 1.
+
+    The lowest line is the best action. `p` marks one probability.
+    """
+    matrix = check_costs(costs, 2)
+    y = fitted_axis(y_label, matrix, pad=0.1)
+    stretches = line_regions(matrix)
+    marks: list[Mark] = []
+    for s in stretches:
+        tone, ends = series_tone(s.action), [s.low, s.high]
+        marks += [
+            boxes(s.low, s.high, y.low, y.high, tone, opacity=0.07),
+            line(ends, expected_costs(ends, matrix)[:, s.action], tone, width=4.5),
+        ]
+    for action, name in enumerate(actions):
+        label = shorten(name, 22)
+        marks.append(line([0, 1], matrix[:, action], series_tone(action), label=label, width=1.5))
+    for index, s in enumerate(stretches[1:]):
+        marks += _crossing(s.low, y, index)
+    if p is not None:
+        here = expected_costs([p], matrix)[0]
+        marks.append(segments(p, y.low, p, here.max(), "ink", width=1))
+        for action, best in enumerate(best_actions([p], matrix)[0]):
+            tips = [f"{actions[action]}: {amount(here[action], 4)}"]
+            tone = series_tone(action)
+            marks.append(points(p, here[action], tone, radius=6, hollow=not best, tips=tips))
+    where = "; ".join(
+        f"{actions[s.action]} from {percent(s.low)} to {percent(s.high)}" for s in stretches
+    )
+    x = Axis(f"Probability of “{shorten(event)}”", percent=True)
+    return Chart(title, f"{title}. The lowest line is best: {where}.", x, y, marks, aspect=1.25)
+
+
+def _crossing(at: float, y: Axis, index: int) -> list[Mark]:
+    text, left = f"threshold {percent(at)}", at > 0.65
+    return [
+        line([at, at], [y.low, y.high], "muted", dashed=True, width=1.2),
+        labels(
+            at,
+            y.high,
+            text,
+            "muted",
+            anchor="end" if left else "start",
+            dx=-5 if left else 5,
+            dy=-9 - 15 * index,
+        ),
+    ]
+
+
+def regions_chart(
+    costs: ArrayLike,
+    classes: Sequence[str],
+    actions: Sequence[str],
+    p: ArrayLike | None = None,
+    *,
+    title: str = "The best action for any probabilities",
+) -> Chart:
+    """The triangle of three-class probabilities, coloured by the best action."""
+    regions = triangle_regions(costs)
+    fills, names = [], []
+    for action, corners in regions.items():
+        tone, (x, y) = series_tone(action), on_triangle(corners)
+        fills += [
+            polygon(x, y, tone, opacity=0.17),
+            line(np.append(x, x[0]), np.append(y, y[0]), "muted", width=0.8),
+        ]
+        centre = np.clip(x.mean(), 0.13, 0.87), y.mean()
+        names.append(labels(*centre, shorten(actions[action], 16), tone))
+    if p is not None:
+        tip = "\n".join(f"{n}: {percent(q)}" for n, q in zip(classes, np.ravel(p), strict=True))
+        names.append(points(*on_triangle(p), "ink", radius=6, tips=[tip]))
+    alt = f"{title}. The triangle is divided among: {', '.join(actions[a] for a in regions)}."
+    return triangle_chart(classes, [*fills, *names], title=title, alt=alt)
+
+
+def cost_bars_chart(costs: ArrayLike, actions: Sequence[str], p: ArrayLike) -> Chart:
+    """Each action's expected cost at one vector of probabilities, with the best picked out."""
+    matrix, case = check_costs(costs), np.atleast_2d(p)
+    expected, best = expected_costs(case, matrix)[0], best_actions(case, matrix)[0]
+    place = -np.arange(len(actions), dtype=np.float64)
+    names = np.asarray(actions, dtype=str)
+    marks = [
+        boxes(
+            0,
+            expected[chosen],
+            place[chosen] - 0.35,
+            place[chosen] + 0.35,
+            tone,
+            opacity=opacity,
+            tips=Tips("{0}: {1}", [names[chosen], [amount(e, 4) for e in expected[chosen]]]),
+        )
+        for chosen, tone, opacity in ((~best, "noise", 0.5), (best, "model", 1))
+        if chosen.any()
+    ]
+    ticks = {
+        float(at): "✓ " * bool(won) + shorten(name, 14)
+        for at, name, won in zip(place, actions, best, strict=True)
+    }
+    title = "Expected cost of each action"
+    alt = f"{title}. The smallest is for {', '.join(names[best])}."
+    y = Axis(low=place[-1] - 0.6, high=0.6, ticks=ticks)
+    return Chart(title, alt, fitted_axis("Expected cost", expected), y, marks, aspect=1.1)
