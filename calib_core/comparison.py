@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from .arrays import Floats, Ints, check_count
 from .binning import Strategy, check_strategy
 from .comparison_advice import Advice, advise
-from .comparison_bootstrap import Estimate, Resampling, Scorer, mean_over_splits
+from .comparison_bootstrap import Resampling, Scorer, mean_over_splits
 from .comparison_plan import Plan, make_plan
+from .estimates import Estimate
 from .holdout import Calibrated, Progress, Recipe, apply_calibrator, default_recipes, fit_recipe
 from .measures import EPSILON, probability_of_outcome
 from .predictions import Groups, Predictions

@@ -13,6 +13,7 @@ from scipy.special import ndtri, stdtrit
 
 from .arrays import Floats, Ints
 from .binning import Strategy, bin_index, mass_edges, width_index
+from .estimates import Estimate
 from .holdout import Calibrated
 from .measures import brier_by_row, log_loss_by_row
 
@@ -22,21 +23,12 @@ _KS_POINTS = 64
 _CLASSES_AT_ONCE = 32
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """A value and its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-
 @dataclass(frozen=True, eq=False)
 class Resampling:
     """Each row's unit, and how often each draw takes each unit. Draw 0 takes each once."""
 
     unit: Ints
-    weights: NDArray[np.float64]
+    weights: Floats
 
     @property
     def widening(self) -> float:
@@ -48,7 +40,7 @@ class Resampling:
         """The percentile interval, centred on the estimate: redrawing inflates ECE and KS."""
         finite = draws[1:][np.isfinite(draws[1:])]
         if not (np.isfinite(draws[0]) and len(finite)):
-            return Estimate(np.nan, np.nan, np.nan)
+            return Estimate(float(draws[0]))
         low, middle, high = np.quantile(finite, [0.025, 0.5, 0.975])
         reach = self.widening * np.array([0, low - middle, high - middle])
         return Estimate(*np.clip(draws[0] + reach, lowest, highest).tolist())

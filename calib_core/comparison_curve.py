@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from .arrays import check_count
 from .binning import Strategy
 from .comparison import Comparison, Standing, run_plan
-from .comparison_bootstrap import Estimate
 from .comparison_plan import Plan, make_plan
+from .estimates import Estimate
 from .holdout import Progress, Recipe, default_recipes
 from .predictions import Groups, Predictions
 from .splits import Split, stratified_subset

@@ -1,14 +1,14 @@
 """Fit a calibrator to some rows of a data set and apply it to others."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats, Ints
-from .calibrators import CALIBRATORS, Calibrator, make_calibrator
+from .calibrators import CALIBRATORS, Calibrator, Traits, make_calibrator
 from .calibrators.one_score import MULTICLASS
 from .calibrators.scores import class_logits, log_odds
 from .calibrators.settings import Value
@@ -60,8 +60,17 @@ class Recipe:
         names = {setting.name: setting.label.lower() for setting in method.settings}
         details = [_MODE_LABELS[self.multiclass].format(r=self.r)] if self.multiclass else []
         details += ["normalised"] * self.normalize
-        details += [f"{names[name]} {value}" for name, value in self.settings]
+        details += [f"{names.get(name, name)} {value}" for name, value in self.settings]
         return f"{method.title} ({', '.join(details)})" if details else method.title
+
+    @property
+    def traits(self) -> Traits:
+        """The method's traits as used here: separate maps can reorder a row's classes."""
+        traits = CALIBRATORS[self.method].traits
+        if self.multiclass is None:
+            return traits
+        keeps_ranking = traits.keeps_ranking and self.multiclass == "shared"
+        return replace(traits, keeps_ranking=keeps_ranking, sums_to_one=self.normalize)
 
     def make(self, logits: bool = False) -> Calibrator:
         """The unfitted calibrator."""

@@ -33,10 +33,8 @@ def _histogram(pooled: Pooled, bins: int, logits: bool) -> tuple[float, Steps]:
 @dataclass(eq=False, repr=False, kw_only=True)
 class BBQ(ScoreCalibrator):
     name = "bbq"
-    title = "Bayesian binning (BBQ)"
-    summary = (
-        "An average of histograms of many sizes, each weighted by how well it explains the data."
-    )
+    title = "BBQ binning"
+    summary = "A Bayesian average of histograms of many sizes, each weighted by how well it fits."
     paper = "Naeini, Cooper and Hauskrecht (2015)"
     traits = Traits(keeps_ranking=False, parametric=False)
     map_type = Steps

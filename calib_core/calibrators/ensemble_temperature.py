@@ -11,7 +11,7 @@ from .many_classes import Rows, VectorCalibrator
 from .scores import softmax
 from .settings import Traits
 from .storage import require
-from .temperature import TemperatureMap, fit_slope, row_losses
+from .temperature import SlopeLoss, TemperatureMap, fit_slope
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,13 @@ class EnsembleMap:
 def ensemble_loss(rows: Rows) -> Callable[[Floats], tuple[float, Floats]]:
     """Mean log loss and its gradient, by ln(1/T), the original's share beside the scaled
     vector, and the square root of the uniform share, which tames the gradient near 0."""
-    share, even = rows.weights / rows.weights.sum(), 1 / rows.z.shape[1]
-    original = np.exp(-row_losses(rows, 1.0)[0])
+    loss = SlopeLoss(rows)
+    share, even = loss.share, 1 / rows.z.shape[1]
+    original = np.exp(-loss.by_row(1.0)[0])
 
     def evaluate(theta: Floats) -> tuple[float, Floats]:
         slope, mix, uniform = np.exp(theta[0]), theta[1], theta[2] ** 2
-        losses, by_slope, _ = row_losses(rows, slope)
+        losses, by_slope, _ = loss.by_row(slope)
         scaled = np.exp(-losses)
         pair = scaled + mix * (original - scaled)
         p = pair + uniform * (even - pair)

@@ -33,8 +33,12 @@ class Rows:
 
     def spread(self) -> float:
         """The typical distance of a logit from its row's mean, or 1 if all are tied."""
-        some = self.z[:: 1 + self.z.size // 200_000]
-        spread = float(np.sqrt(some.var(axis=1).mean()))
+        classes, even = self.z.shape[1], np.full(self.z.shape[1], 1 / self.z.shape[1])
+        total = 0.0
+        for rows in blocks(*self.z.shape):
+            centred = self.z[rows] - (self.z[rows] @ even)[:, None]
+            total += np.einsum("nk,nk->n", centred, centred) @ self.weights[rows]
+        spread = float(np.sqrt(total / (classes * self.weights.sum())))
         return spread if spread > 1e-12 else 1.0
 
 

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ..arrays import Floats
 from .many_classes import Rows, VectorCalibrator
-from .scores import softmax
+from .scores import blocks, softmax
 from .settings import Traits
 from .storage import Matrix, Vector, require
 from .training import Model, Objective, Trainer, cross_entropy
 from .vector import describe_ranges, penalty_setting
 
 _MOST_CLASSES = 200
+_FULL_HESSIAN_CLASSES = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +62,23 @@ class MatrixModel(Model):
 
     def curvature(self, rows: Rows) -> Floats:
         x, p = self._features(rows).T.copy(), softmax(self.slope * rows.z)
-        blocks = []
+        if self.classes <= _FULL_HESSIAN_CLASSES:
+            return self._hessian(x * np.sqrt(rows.weights)[:, None], p)[None]
+        per_class = []
         for variance in (p * (1 - p)).T * rows.weights:
             # With many classes, most rows have nothing to say about any one of them.
             matters = variance > 0.1 * variance.mean()
             scaled = x[matters] * np.sqrt(variance[matters, None])
-            blocks.append(scaled.T @ scaled)
-        return np.array(blocks)
+            per_class.append(scaled.T @ scaled)
+        return np.array(per_class)
+
+    def _hessian(self, x: Floats, p: Floats) -> Floats:
+        """The sum over rows of (diag p − ppᵀ) ⊗ xxᵀ."""
+        hessian = block_diag(*((x.T * share) @ x for share in p.T))
+        for part in blocks(len(x), self.size):
+            pairs = (p[part, :, None] * x[part, None, :]).reshape(-1, self.size)
+            hessian -= pairs.T @ pairs
+        return hessian
 
     def weights_at(self, theta: Floats) -> tuple[Floats, Floats]:
         """W and b."""

@@ -56,9 +56,11 @@ class Network:
 
     def forward(self, x: Floats) -> tuple[Floats, Callable[[Floats], Floats]]:
         """The outputs, and a function that turns a gradient by those into one by the weights."""
-        units = np.tanh(self.hidden @ x + self.hidden_bias[:, None])
-        m = self.output @ units
-        m += (self.output_bias + _NEUTRAL)[:, None]
+        hidden, hidden_bias, output, output_bias = (part.astype(x.dtype) for part in self._parts)
+        units = hidden @ x
+        units += hidden_bias[:, None]
+        m = output @ np.tanh(units, out=units)
+        m += (output_bias + _NEUTRAL)[:, None]
         # Beyond 40, softplus(m) is m to the last digit.
         power = np.exp(np.minimum(m, 40))
         softplus = np.maximum(np.log1p(power), m, out=m)
@@ -66,7 +68,8 @@ class Network:
         def backward(back: Floats) -> Floats:
             by_m = back * power
             by_m /= 1 + power
-            by_unit = (self.output.T @ by_m) * (1 - units * units)
+            by_unit = output.T @ by_m
+            by_unit *= 1 - units * units
             parts = by_unit @ x.T, by_unit.sum(axis=1), by_m @ units.T, by_m.sum(axis=1)
             return np.concatenate([part.ravel() for part in parts])
 

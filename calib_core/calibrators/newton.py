@@ -5,7 +5,7 @@ needs only two or three passes over a large sample.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from .sample import Sample
 from .scores import blocks
 
 _MOST_STEPS = 100
-_WARM_START_ROWS = 20_000
+_WARM_START_ROWS = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +40,11 @@ def fit_logistic(
     total = negative + positive
     rate = np.clip((negative * targets[0] + positive * targets[1]) / total, 1e-12, 1 - 1e-12)
     theta = np.append(np.zeros(len(features)), np.log(rate / (1 - rate)))
-    if (stride := len(sample.scores) // _WARM_START_ROWS) > 2:
-        thinned = _thin(sample, stride)
+    if (rows := len(sample.scores)) > 5 * _WARM_START_ROWS:
+        some = np.sort(np.random.default_rng(0).integers(rows, size=_WARM_START_ROWS + rows // 40))
+        thinned = sample.take(some)
         if min(thinned.class_weights()) > 0:
-            few = [feature[::stride].copy() for feature in features]
+            few = [feature[some] for feature in features]
             theta = fit_logistic(few, thinned, platt_targets(thinned)).coefficients
 
     loss, gradient, hessian = _derivatives(theta, features, sample, targets, total)
@@ -65,12 +66,6 @@ def fit_logistic(
         theta = theta - size * step
         loss, gradient, hessian = trial
     return LogisticFit(theta, loss, False)
-
-
-def _thin(sample: Sample, stride: int) -> Sample:
-    weights = None if sample.weights is None else sample.weights[::stride]
-    scores, happened = sample.scores[::stride], sample.happened[::stride]
-    return replace(sample, scores=scores, happened=happened, weights=weights)
 
 
 def _derivatives(

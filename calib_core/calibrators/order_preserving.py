@@ -81,6 +81,9 @@ class GapMap:
 
 
 class GapModel(Model):
+    # Single precision trains about twice as fast. The fitted map always runs in double.
+    float_type: type[np.floating] = np.float32
+
     def __init__(self, rows: Rows, map_type: type[GapMap], hidden: int, seed: int) -> None:
         super().__init__(rows)
         classes = rows.z.shape[1]
@@ -91,16 +94,18 @@ class GapModel(Model):
         self._centre = inputs.mean(axis=0)
         self._scale = max(float(np.sqrt(inputs.var(axis=0).mean())), 1e-3 * self.spread)
 
+    def _compact(self, table: Floats) -> Floats:
+        return np.ascontiguousarray(np.clip(table, -1e6, 1e6).T, self.float_type)
+
     def objective(self, rows: Rows) -> Objective:
         ordered = -np.sort(-rows.z, axis=1)
-        x = np.ascontiguousarray((self._map_type.reads(rows.z, ordered) - self._centre).T)
-        x /= self._scale
-        drops = np.ascontiguousarray(self.slope * np.diff(ordered, axis=1).T)
+        x = self._compact((self._map_type.reads(rows.z, ordered) - self._centre) / self._scale)
+        drops = self._compact(self.slope * np.diff(ordered, axis=1))
         place = (rows.z > rows.z[np.arange(len(rows.y)), rows.y, None]).sum(axis=1)
 
         def evaluate(theta: Floats) -> tuple[Floats, Floats]:
             factors, backward = self._start.moved(theta).forward(x)
-            logits = np.zeros(x.shape)
+            logits = np.zeros_like(x)
             np.multiply(drops, factors, out=logits[1:])
             losses, back = cross_entropy(_accumulate(logits), place, rows.weights)
             _accumulate(back[::-1])

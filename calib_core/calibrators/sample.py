@@ -46,6 +46,10 @@ class Sample:
     weights: Floats | None = None
     logits: bool = False
 
+    def take(self, rows: Ints) -> "Sample":
+        weights = None if self.weights is None else self.weights[rows]
+        return Sample(self.scores[rows], self.happened[rows], weights, self.logits)
+
     def class_weights(self) -> tuple[float, float]:
         """The total weight of the negative rows, and of the positive ones."""
         if self.weights is None:

@@ -16,7 +16,7 @@ from .temperature import fit_slope
 # Parameters in; each row's loss, and the gradient of their weighted sum, out.
 Objective = Callable[[Floats], tuple[Floats, Floats]]
 
-_MOST_STEPS = 300
+_MOST_STEPS = 200
 _TRIAL_STEPS = 30
 _VALIDATION_SHARE = 0.25
 _MOST_CELLS = 1_000_000
@@ -50,7 +50,7 @@ def cross_entropy(logits: Floats, y: Ints, weights: Floats) -> tuple[Floats, Flo
     logits -= logits.max(axis=0)
     losses = -logits[true]
     total = np.exp(logits, out=logits).sum(axis=0)
-    logits *= weights / total
+    logits *= (weights / total).astype(logits.dtype)
     logits[true] -= weights
     return losses + np.log(total), logits
 
@@ -94,7 +94,8 @@ class Trainer:
             return (0.01 + precision / total).reshape(-1, 1, 1) ** -0.5
         hessian = self._curvature.copy()
         diagonal = np.einsum("kii->ki", hessian)
-        diagonal += 1e-6 * diagonal + precision.reshape(diagonal.shape)
+        # The first term outweighs any rounding error that could make the Hessian indefinite.
+        diagonal += 1e-9 * (total + diagonal.max()) + precision.reshape(diagonal.shape)
         return np.linalg.inv(np.linalg.cholesky(hessian / total)).transpose(0, 2, 1)
 
 
