@@ -18,6 +18,7 @@ from .reader import SCALES, Choice, Question, Reading, Scale, Table, Unlabelled,
 from .reader.column import category_key
 from .reader.errors import counted, listed, quoted
 from .reader.labels import names_class
+from .reader.scales import matrix
 
 LARGEST_FILE = 100 * MEGABYTE
 
@@ -103,25 +104,29 @@ def apply_saved(saved: SavedCalibrator, table: Table, choice: Choice | None = No
     """Calibrate a table that need have no labels. Its columns are lined up by name."""
     calibrator, data, choice = saved.calibrator, saved.data, choice or Choice()
     found, notes = _find_scores(saved, table, choice)
-    classes = data.classes if data else found.classes if found.y_prob.ndim == 2 else ("0", "1")
-    if (
-        data is None
-        and found.logits is not None
-        and found.logits.ndim == 1
-        and calibrator.traits.any_score
-    ):
-        scores = found.logits  # Platt's map may have been fitted to raw margins without saying so
-    else:
-        kind: Kind = "multiclass" if found.y_prob.ndim == 2 else "binary"
-        no_labels = np.zeros(len(found.kept_rows), dtype=np.int64)
-        given = Predictions(kind, no_labels, found.y_prob, classes=classes, logits=found.logits)
-        scores = scores_for(calibrator, given)
-    if calibrator.n_features_in_ == 2 and scores.ndim == 1:
-        other = np.zeros_like(scores) if calibrator.logits else 1 - scores
-        scores = np.column_stack([other, scores])
+    many = found.y_prob.ndim == 2
+    classes = data.classes if data else found.classes if many else ("0", "1")
+    scores = _scores_for(saved, found, table)
     calibrated = calibrator.transform(scores)
     predicted = calibrator.predicted_class(scores, calibrated)
     return Applied(table, found.kept_rows, calibrated, predicted, classes, (*notes, *found.notes))
+
+
+def _scores_for(saved: SavedCalibrator, found: Unlabelled, table: Table) -> Floats:
+    """The new scores in the form that the calibrator was fitted to."""
+    calibrator, y_prob, logits = saved.calibrator, found.y_prob, found.logits
+    if calibrator.n_features_in_ == 2:  # fitted in Python to the pair that the reader makes one
+        y_prob = np.column_stack([1 - y_prob, y_prob])
+        pair = [table.column(name) for name in found.columns]
+        logits = matrix(pair, found.kept_rows) if len(pair) == 2 else None
+    elif not saved.data and calibrator.traits.any_score and y_prob.ndim == 1 and logits is not None:
+        return logits  # in Python, Platt's map takes raw margins without being told
+    kind: Kind = "multiclass" if y_prob.ndim == 2 else "binary"
+    no_labels = np.zeros(len(y_prob), dtype=np.int64)
+    unnamed = ("",) * max(calibrator.n_features_in_, 2)
+    return scores_for(
+        calibrator, Predictions(kind, no_labels, y_prob, classes=unnamed, logits=logits)
+    )
 
 
 def _find_scores(

@@ -18,9 +18,9 @@ from .upload_view import Attempt, Sheet, tick_box_label
 GUESS = "guess"
 MENUS = {
     "label": ("Label", "What really happened."),
-    "positive": ("Positive class", "The label that the score is for."),
-    "predicted": ("Predicted class", "Only if the score is the confidence in it."),
-    "scale": ("The scores are", "Logits are unbounded."),
+    "positive": ("Positive class", "The class the score is for."),
+    "predicted": ("Predicted class", "If the score is a confidence."),
+    "scale": ("The scores are", "Logits can be any number."),
     "group": ("Group by", "A site or a season, say."),
 }
 
@@ -74,7 +74,7 @@ def offer_options(input: Inputs, attempt: Attempt) -> None:
         "group": {"": "None", **names},
     }
     for id, options in offered.items():
-        first = "Guess"
+        first = "Choose…" if getattr(attempt.problem, "about", "") == id else "Guess"
         if attempt.reading and getattr(attempt.choice, id) is None:
             guess = getattr(attempt.reading.choice, id)
             first = (

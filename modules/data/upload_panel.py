@@ -26,7 +26,7 @@ def upload_ui(limits: Limits) -> Tag:
         "file",
         "Drop a file here, choose one, or paste a table",
         max_bytes=limits.upload_bytes,
-        hint=f"CSV, Excel, Parquet or .npz. {limits.describe()}",
+        hint=limits.describe(),
         main=True,
     )
     editor = tags.div(
@@ -145,9 +145,9 @@ def _problem(problem: ValueError, kept: Reading | None) -> Tag:
 def _what_to_bring() -> TagList:
     return TagList(
         hint(
-            "One row for each case, with what happened and what the model said: a probability, ",
-            "a confidence beside the predicted class, or a probability or logit for each class. ",
-            "Other columns do no harm.",
+            "CSV, Excel, Parquet or .npz, with one row for each case: what happened, and a ",
+            "probability, a confidence beside the predicted class, or a probability or logit for ",
+            "each class. Other columns do no harm.",
         ),
         hint("Only you see your file, and nothing of it is kept after you leave."),
     )

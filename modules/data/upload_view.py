@@ -1,5 +1,6 @@
 """What the upload panel shows of one attempt to read a table: its options, preview and notes."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import islice
@@ -76,22 +77,25 @@ def notes(reading: Reading) -> Tag:
 
 
 def preview(attempt: Attempt) -> Tag:
-    """The first rows. If there are many columns, those in use come before the rest."""
+    """The first rows, with the columns in use before the rest."""
     table = attempt.sheet.table
     choice = attempt.reading.choice if attempt.reading else attempt.choice
     roles = {choice.group: "group", choice.predicted: "predicted", choice.label: "label"}
     in_use = {*roles, *choice.scores[:PREVIEW_SCORES]}
     roles |= dict.fromkeys(choice.scores, "score")
     names = table.names
-    shown = sorted(
-        sorted(range(len(names)), key=lambda at: names[at] not in in_use)[:PREVIEW_COLUMNS]
-    )
+    shown = sorted(range(len(names)), key=lambda at: names[at] not in in_use)[:PREVIEW_COLUMNS]
     header: list[TagChild] = [
         [shorten(names[at], 24), tags.span(roles.get(names[at], ""), class_="upload-role")]
         for at in shown
     ]
-    rows = [[shorten(cells[at], 12) for at in shown] for cells in attempt.sheet.head]
+    rows = [[_short_cell(cells[at]) for at in shown] for cells in attempt.sheet.head]
     size = (
         f"{shorten(table.name, 40)}: {counted(table.rows, 'row')}, {counted(len(names), 'column')}"
     )
     return blocks.table("The first rows of the file", header, rows, size)
+
+
+def _short_cell(text: str) -> str:
+    """Cut a number's decimals but keep its exponent: 1.99122e-05 must not pass for 1.99…"""
+    return shorten(re.sub(r"(?<=\d[.,]\d{4})\d{2,}", "…", text, count=1), 14)

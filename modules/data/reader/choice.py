@@ -6,8 +6,8 @@ from typing import Literal
 Scale = Literal["probability", "percent", "log", "logit"]
 
 SCALES: dict[Scale, str] = {
-    "probability": "probabilities, 0 to 1",
-    "percent": "percentages, 0 to 100",
+    "probability": "probabilities",
+    "percent": "percentages",
     "log": "log-probabilities",
     "logit": "logits or raw scores",
 }

@@ -91,7 +91,8 @@ def _find_delimiter(lines: list[str]) -> str:
     """The one that gives rows of equal length with the most numbers in them."""
     first, *rest = [line for line in lines if line.strip()] or [""]
     if "," not in first and not is_number(first) and all(map(is_number, rest)):
-        return ";"  # one named column, in which any comma is a decimal comma
+        # One named column, in which any comma is a decimal comma.
+        return ";" if "," in "".join(rest) else ","
 
     def merit(delimiter: str) -> float:
         records = split(lines, delimiter)

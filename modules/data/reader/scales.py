@@ -201,8 +201,8 @@ def _check_range(
             )
         raise Question(
             f"{cell}, but the scores were read as {SCALES[scale]} "
-            f"({counted(int((~valid).sum()), 'value')} out of range). Correct the file, or choose "
-            "another scale.",
+            f"({counted(int((~valid).sum()), 'value')} outside {low:g} to {high:g}). "
+            "Correct the file, or choose another scale.",
             "scale",
         )
     if outside := int(((values < low) | (values > high)).sum()):

@@ -1,0 +1,117 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.special import softmax
+
+from calib_core.calibrators import make_calibrator
+from calib_core.holdout import Recipe, fit_recipe
+from modules.data.calibrator_file import apply_saved, load_calibrator, save_calibrator
+from modules.data.reader import Choice, Question, interpret, read_table
+
+# It squares the odds, so 0.25 (odds 1 to 3) becomes 0.1 (1 to 9).
+VERSION_1 = (Path(__file__).parent / "fixtures" / "calibrator-v1.json").read_text()
+
+rng = np.random.default_rng(0)
+Z = rng.normal(0, 3, (200, 3))
+K = (rng.random((200, 1)) > softmax(Z / 2, axis=1).cumsum(axis=1)).sum(axis=1)
+PETS = np.array(["dog", "cat", "bird"])
+
+
+def table(frame):
+    return read_table(frame.to_csv(index=False).encode())
+
+
+def fitted(frame, method):
+    reading = interpret(table(frame))
+    calibrator = fit_recipe(Recipe(method), reading.predictions)
+    return calibrator, load_calibrator(save_calibrator(calibrator, reading))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p_yes\n0.25\n0.5\n",
+        "P_Yes\n0,25\n0,5\n",
+        "p_no,other,p_yes\n0.75,0.3,0.25\n0.5,0.9,0.5\n",
+        "id,p_yes\n1,25\n2,50\n",
+        "id,score\n1,0.25\n2,0.5\n",
+        "0.25\n0.5\n",
+    ],
+)
+def test_a_version_1_file_finds_its_scores_in_a_file_without_labels(text):
+    applied = apply_saved(load_calibrator(VERSION_1), read_table(text.encode()))
+    assert applied.y_prob == pytest.approx([0.1, 0.5])
+
+
+@pytest.mark.parametrize(
+    ("text", "about"),
+    [
+        ("p_no\n0.25\n0.5\n", "scores"),
+        ("a,b\n0.2,0.3\n0.5,0.1\n", "scores"),
+        ("p_yes\n-2.5\n3.5\n", "scale"),
+    ],
+)
+def test_doubtful_scores_are_asked_about(text, about):
+    with pytest.raises(Question) as question:
+        apply_saved(load_calibrator(VERSION_1), read_table(text.encode()))
+    assert question.value.about == about
+
+
+def test_fractions_are_not_divided_by_100_because_the_first_file_had_percentages():
+    saved = load_calibrator(VERSION_1.replace('"probability"', '"percent"'))
+    new = read_table(b"p_yes\n0.25\n0.5\n")
+    with pytest.raises(Question, match="fitted to percentages"):
+        apply_saved(saved, new)
+    assert apply_saved(saved, new, Choice(scale="probability")).y_prob == pytest.approx([0.1, 0.5])
+
+
+@pytest.mark.parametrize("prefix", ["", "logit_"])
+def test_classes_are_lined_up_by_name_and_not_by_position(prefix):
+    frame = pd.DataFrame(Z, columns=PETS)
+    calibrator, saved = fitted(frame.assign(label=PETS[K]), "vector")
+    applied = apply_saved(saved, table(frame.iloc[:, ::-1].add_prefix(prefix)))
+    assert applied.classes == tuple(PETS)
+    assert applied.y_prob == pytest.approx(calibrator.transform(Z))
+
+
+def test_a_missing_class_is_asked_about():
+    frame = pd.DataFrame(Z, columns=PETS)
+    _, saved = fitted(frame.assign(label=PETS[K]), "temperature")
+    with pytest.raises(Question, match="“cat”, which this file lacks"):
+        apply_saved(saved, table(frame.rename(columns={"cat": "fish"})))
+
+
+def test_a_pair_of_logits_is_calibrated_by_its_difference():
+    frame = pd.DataFrame(Z[K < 2, :2]).add_prefix("logit_")
+    calibrator, saved = fitted(frame.assign(label=K[K < 2]), "platt")
+    expected = calibrator.transform(frame.logit_1 - frame.logit_0)
+    assert apply_saved(saved, table(frame.iloc[:, ::-1])).y_prob == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("calibrator", "scores", "labels"),
+    [
+        (make_calibrator("platt"), Z[:, 0], K == 0),
+        (make_calibrator("isotonic"), softmax(Z, axis=1)[:, 0], K == 0),
+        (make_calibrator("temperature", logits=True), Z, K),
+        (make_calibrator("temperature", logits=True), Z[K < 2, :2], K[K < 2]),
+        (make_calibrator("vector", logits=True), Z[K < 2, :2], K[K < 2]),
+        (make_calibrator("dirichlet"), softmax(Z, axis=1), K),
+        (make_calibrator("dirichlet"), softmax(Z[K < 2, :2], axis=1), K[K < 2]),
+    ],
+    ids=range(7),
+)
+def test_a_calibrator_saved_from_python_gives_the_same_numbers(calibrator, scores, labels):
+    saved = load_calibrator(calibrator.fit(scores, labels).to_json())
+    applied = apply_saved(saved, table(pd.DataFrame(scores).add_prefix("s")))
+    assert applied.y_prob == pytest.approx(calibrator.transform(scores))
+
+
+@pytest.mark.parametrize("change", [{"classes": ["a"]}, {"scale": []}, {"kind": "multiclass"}])
+def test_a_damaged_record_of_the_columns_is_refused(change):
+    stored = json.loads(VERSION_1)
+    with pytest.raises(ValueError, match='"data" object is damaged'):
+        load_calibrator(json.dumps({**stored, "data": stored["data"] | change}))
