@@ -21,7 +21,7 @@ from .estimates import (
 )
 from .measures import brier_by_row, clipped_rows, log_loss_by_row
 from .noise import Z95
-from .predictions import Predictions
+from .predictions import Kind, Predictions
 from .ranked import Ranked, rank_scores
 from .significance import CalibrationTest, judge_ranked
 from .verdict import Verdict, give_verdict
@@ -77,7 +77,9 @@ def assess(
     }
     if predictions.kind == "multiclass":
         measures |= {"brier": mean_estimate(brier_by_row(y, p), least=0), "top_brier": event_brier}
-    verdict = give_verdict(ranked, test, smoothed.error, confidence=predictions.kind != "binary")
+    verdict = give_verdict(
+        ranked, test, smoothed.error, slope, confidence=predictions.kind != "binary"
+    )
     unbinned = Assessment(
         predictions, ranked, test, verdict, corp(ranked), smoothed, clipped_rows(y, p), measures
     )
@@ -114,7 +116,9 @@ def by_model(predictions: Predictions) -> Iterator[tuple[str, Predictions]]:
 def by_rank(predictions: Predictions, r: int) -> Predictions:
     """Whether each row's r-th most likely class was right, against its probability."""
     hit, score = top_event(predictions.y_true, predictions.y_prob, r)
-    return Predictions("confidence", hit, score, predictions.name, ("wrong", "right"))
+    # Too high a 2nd probability is an over-estimate; only the top one can be over-confident so.
+    kind: Kind = "confidence" if r == 1 else "binary"
+    return Predictions(kind, hit, score, predictions.name, ("wrong", "right"))
 
 
 def _within(value: float, below: float, above: float, by_chance: float = np.nan) -> Estimate:

@@ -59,13 +59,6 @@ class Binnings:
         """Each bin's pointwise 95% consistency band."""
         return consistency_band(self.count, self.score_sum, self.variance)
 
-    @property
-    def outside_band(self) -> Ints:
-        """How many bins of each binning fall outside their band."""
-        low, high = self.band
-        outside = (self.frequency < low) | (self.frequency > high)
-        return np.add.reduceat(outside.astype(np.int64), self.starts[:-1])
-
     @cached_property
     def _deviation(self) -> Floats:
         return expected_deviation(self.count, self.score_sum, self.variance)

@@ -129,11 +129,15 @@ def _newton(
         weights, best = weights + step, loss
         large = 1 / (1 + small)
         small *= large
-        gradient = design @ (events - count * np.where(eta > 0, large, small))
+        fitted = np.where(eta > 0, large, small)
+        gradient = design @ (events - count * fitted)
         hessian = (design * (count * small * large)) @ design.T
         covariance = np.linalg.inv(hessian + 1e-12 * np.trace(hessian) * np.eye(len(step)) + 1e-200)
         step = covariance @ gradient
         if gradient @ step < 1e-6:
-            return weights + step, np.sqrt(np.diag(covariance))
+            # The usual errors assume that the fitted line is the truth; the sandwich does not.
+            squared_residuals = events * (1 - fitted) ** 2 + (count - events) * fitted**2
+            sandwich = (covariance @ design) ** 2 @ squared_residuals
+            return weights + step, np.sqrt(np.maximum(np.diag(covariance), sandwich))
         step *= min(1.0, 20 / np.abs(step).max())
     return np.full_like(weights, np.nan), np.full_like(weights, np.nan)

@@ -98,13 +98,8 @@ def clipped_rows(y: Ints, p: Floats) -> int:
     return int(np.count_nonzero(probability_of_outcome(y, p) < EPSILON))
 
 
-def auc(y_true: ArrayLike, y_prob: ArrayLike) -> float:
-    """The chance that a positive row outscores a negative one; NaN when one class is absent."""
-    return auc_with_error(rank_scores(*as_event(y_true, y_prob)))[0]
-
-
 def auc_with_error(ranked: Ranked) -> tuple[float, float]:
-    """AUC and its standard error (DeLong et al. 1988)."""
+    """AUC and its standard error (DeLong et al. 1988); NaN when one class is absent."""
     positives = ranked.events.astype(np.float64)
     negatives = ranked.count - positives
     n_positive, n_negative = positives.sum(), negatives.sum()

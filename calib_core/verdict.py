@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from .arrays import Floats
+from .estimates import Estimate
 from .ranked import Ranked
 from .significance import CalibrationTest
 
@@ -38,12 +39,11 @@ class Verdict:
 
 
 def give_verdict(
-    ranked: Ranked, test: CalibrationTest, size: float, *, confidence: bool
+    ranked: Ranked, test: CalibrationTest, size: float, slope: Estimate, *, confidence: bool
 ) -> Verdict:
     """Read the test. `size` is the average error; `confidence` marks top-class scores."""
     rows = f"{ranked.rows:,} row{'s' * (ranked.rows != 1)}"
-    sign = "≤" if test.p_value <= 1 / (test.draws + 1) else "="
-    tested = f"Calibration test on {rows}, taken as independent: p {sign} {test.p_value:.3g}."
+    tested = f"Calibration test on {rows}, taken as independent: {p_phrase(test)}."
     if test.p_value > LEVEL:
         expected = min(ranked.score_below[-1], ranked.rows - ranked.score_below[-1])
         few_rows = ranked.rows < _FEWEST_ROWS or test.ks_limit > _LOOSEST_KS_LIMIT
@@ -58,6 +58,10 @@ def give_verdict(
         )
 
     finding, begin, end = _shape(ranked.excess, test.ks_limit * ranked.rows, confidence)
+    if not confidence and not ranked.certain_rows:
+        # A wiggle can mimic either shape, but it leaves the calibration slope at 1.
+        unsupported = {"over-confident": slope.high >= 1, "under-confident": slope.low <= 1}
+        finding = "miscalibrated" if unsupported.get(finding) else finding
     says, happens = _distinct_percents(*_example(ranked, begin, end))
     rate = ranked.events_below[-1] / ranked.rows
     slight = size < min(0.01, 0.1 * min(rate, 1 - rate))
@@ -72,6 +76,11 @@ def give_verdict(
         f"point{'s' * (f'{100 * size:.2g}' != '1')} off.",
         f"{tested} The average is the smooth ECE.",
     )
+
+
+def p_phrase(test: CalibrationTest) -> str:
+    """The p-value in words; redrawing cannot resolve one below 1 / (1 + draws)."""
+    return f"p {'≤' if test.p_value <= 1 / (test.draws + 1) else '='} {test.p_value:.3g}"
 
 
 def _shape(excess: Floats, limit: float, confidence: bool) -> tuple[Finding, int, int]:
@@ -97,7 +106,7 @@ def _shape(excess: Floats, limit: float, confidence: bool) -> tuple[Finding, int
         run = (turn, last) if abs(excess[last] - excess[turn]) >= 0.6 * longer else (0, turn)
         return ("over-confident" if turn == trough else "under-confident"), *run
     overall = excess[last] if main == rise else -excess[last]
-    if overall < max(0.4 * max(heights), 0.7 * limit):
+    if overall < max(0.4 * max(heights), 0.875 * limit):  # 1.96 deviations of the total
         return "miscalibrated", *main
     if main == rise:
         return ("over-confident" if confidence else "over-estimating"), *main

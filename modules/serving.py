@@ -4,6 +4,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 import uvicorn
 from threadpoolctl import threadpool_limits
@@ -21,7 +22,9 @@ def serve(host: str, port: int, open_browser: bool) -> None:
             f"Cannot listen on {host}, port {port} ({error}). Try another --port or --host."
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    _allow_many_sockets()
     app = create_app()
+    app.state.host = host
     # Background fits must leave the event loop a core, and hand it the interpreter promptly.
     threadpool_limits(1)
     sys.setswitchinterval(0.0005)
@@ -34,3 +37,16 @@ def serve(host: str, port: int, open_browser: bool) -> None:
     # Phones' event streams never end by themselves, so stopping must not wait for them.
     config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
     uvicorn.Server(config).run([listener])
+
+
+def _allow_many_sockets() -> None:
+    """Each phone holds a socket or two, and macOS starts a process with room for 256."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 10_240 if hard == resource.RLIM_INFINITY else min(hard, 10_240)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -49,9 +49,10 @@ class Axis:
     def _round_values(self) -> list[float]:
         low, high = sorted((self.low, self.high))
         if self.scale == "logit":
-            decades = round(-math.log10(min(low, 1 - high)))
-            tails = [10.0**-d for d in range(decades, 0, -1 if decades <= 2 else -2)]
-            values = [*tails, 0.5, *(1 - tail for tail in reversed(tails))]
+            below, above = round(-math.log10(low)), round(-math.log10(1 - high))
+            every = 1 if below + above <= 7 else 2
+            values = [10.0**-d for d in range(below, 0, -every)] + [0.5]
+            values += [1 - 10.0**-d for d in reversed(range(above, 0, -every))]
         elif self.scale == "log":
             decades_shown = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
             steps = (1, 2, 5) if high / low <= 200 else (1,)

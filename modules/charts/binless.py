@@ -7,14 +7,14 @@ from calib_core.curves import Band, Corp, Cumulative, Smooth
 from calib_core.significance import CalibrationTest
 
 from .axes import Axis, fitted_axis
-from .marks import Chart, Mark, Tips, band, boxes, labels, line, points, segments
+from .marks import Anchor, Chart, Frames, Mark, Tips, band, boxes, labels, line, points, segments
 from .reliability import DiagramAxes, diagonal
 
 
 def corp_chart(fit: Corp, chance: Band, axes: DiagramAxes, behind: list[Mark]) -> Chart:
     x = np.stack([fit.left, fit.right], axis=1).ravel()
     tips = Tips(
-        "Scores {0:.1%} to {1:.1%}\n{2:,d} rows\nFrequency {3:.1%}",
+        "Scores {0:.1%} to {1:.1%}\nRows {2:,d}\nFrequency {3:.1%}",
         [fit.left, fit.right, fit.count, fit.frequency],
     )
     marks = [
@@ -56,16 +56,16 @@ def cumulative_chart(curve: Cumulative, test: CalibrationTest, axes: DiagramAxes
         "The {0:.0%} of rows with scores up to {1:.1%}\nRunning total {2:.4f}",
         [x[every], curve.score[every], y[every]],
     )
-    anchor, dx = ("end", -6) if peak_x > 0.5 else ("start", 6)
+    anchor: Anchor = "end" if peak_x > 0.5 else "start"
     marks = [
         boxes(0, 1, -limit, limit, "noise", opacity=0.22),
         line([0, 1], [0, 0], "muted", dashed=True, width=1.2),
         line(x, y),
         points(x[every], y[every], radius=1, tips=tips),
         segments(peak_x, 0, peak_x, peak_y, "gap"),
-        labels(peak_x, peak_y / 2, "KS error", "gap", anchor=anchor, dx=dx),
+        labels(peak_x, peak_y / 2, "KS error", "gap", anchor=anchor, dx=-6 if peak_x > 0.5 else 6),
     ]
-    caption = f"KS error {test.ks_error:.4f}; chance stays under {limit:.4f} 19 times in 20."
+    caption = f"KS error {test.ks_error:.4f}; 19 times in 20, chance stays under {limit:.4f}."
     return Chart(
         "Cumulative plot",
         f"The running total of score minus outcome. {caption}",
@@ -76,7 +76,8 @@ def cumulative_chart(curve: Cumulative, test: CalibrationTest, axes: DiagramAxes
     )
 
 
-def ece_by_bins_chart(bins: Binnings, true_error: float | None) -> Chart:
+def ece_by_bins_chart(bins: Binnings, true_error: float | None, start: int = 0) -> Chart:
+    """A frame for each binning rings its point."""
     x, (low, high) = bins.asked, bins.chance_range
     tips = Tips("{0:,d} bins\nECE {1:.4f}\nBy chance {2:.4f}", [x, bins.ece, bins.chance_ece])
     marks = [
@@ -84,6 +85,7 @@ def ece_by_bins_chart(bins: Binnings, true_error: float | None) -> Chart:
         line(x, bins.chance_ece, "muted", label="noise floor", dashed=True, width=1.2),
         line(x, bins.ece, label="ECE"),
         points(x, bins.ece, radius=1.5, tips=tips),
+        points(x, bins.ece, radius=6, hollow=True).in_frames(np.arange(len(x) + 1)),
     ]
     caption = (
         f"The same rows give an ECE anywhere from {bins.ece.min():.4f} to {bins.ece.max():.4f}"
@@ -99,4 +101,5 @@ def ece_by_bins_chart(bins: Binnings, true_error: float | None) -> Chart:
         fitted_axis("ECE", bins.ece, high, truth, pad=0.12),
         marks,
         caption=f"{caption}.",
+        frames=Frames("Bins", [*map(str, x)], start),
     )

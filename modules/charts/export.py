@@ -132,5 +132,5 @@ def _draw_mark(axes: Axes, mark: Mark, frame: int, order: int) -> None:
         align = {"start": "left", "middle": "center", "end": "right"}[style["anchor"]]
         for x, y, text in zip(c["x"], c["y"], c["text"], strict=True):
             if np.isfinite(x + y):
-                where = {"ha": align, "va": "center", "transform": moved}
-                axes.text(x, y, text, color=colour, size=9, parse_math=False, **where, **common)
+                drawn = axes.text(x, y, text, parse_math=False, transform=moved, **common)
+                drawn.set(color=colour, size=9, ha=align, va="center")

@@ -7,22 +7,22 @@ from calib_core.assessment import Assessment
 from calib_core.estimates import Estimate
 
 MEASURES = {
-    "ece": ("ECE", "The average gap between score and frequency over the bins. 0 is best."),
+    "ece": ("ECE", "The average gap between score and frequency over the bins."),
     "classwise_ece": ("Classwise-ECE", "Each class's own ECE against the rest, averaged."),
     "mce": ("MCE", "The largest gap in any bin. One small bin can make it huge."),
-    "ks": ("KS error", "The largest running total of score minus outcome, per row. No bins."),
+    "ks": ("KS error", "The largest running total of score − outcome, per row."),
     "smooth_ece": ("Smooth ECE", "ECE with a sliding, self-sizing window in place of bins."),
     "brier": ("Brier score", "The mean squared error. It rewards sharp, calibrated scores."),
     "top_brier": ("Top-1 Brier score", "The mean squared error of the top probability alone."),
     "log_loss": ("Log loss", "The mean of −ln(probability given to what happened)."),
     "accuracy": ("Accuracy", "How often the most likely class is the right one."),
     "auc": ("AUC", "How often a positive case outscores a negative one. Blind to calibration."),
-    "slope": ("Calibration slope", "1 is ideal. Below 1 the scores are too extreme."),
-    "intercept": ("Calibration intercept", "0 is ideal. Below 0 the scores are too high overall."),
+    "slope": ("Calibration slope", "Ideally 1. Below 1 the scores are too extreme."),
+    "intercept": ("Calibration intercept", "Ideally 0. Below 0 the scores are too high overall."),
 }
 _OF_CONFIDENCE = {
     "auc": "How often a right answer is more confident than a wrong one.",
-    "slope": "1 is ideal. Below 1 the confidence varies more than it should.",
+    "slope": "Ideally 1. Below 1 the confidence varies more than it should.",
 }
 
 

@@ -16,7 +16,7 @@ from .marks import Chart, Frames, Mark, Strip, Tips, boxes, labels, line, points
 from .measure_text import binning_name, counted
 
 _BIN_TIP = (
-    "Scores {0:.1%} to {1:.1%}\n{2:,d} rows\nMean score {3:.1%}\nFrequency {4:.1%}\n"
+    "Scores {0:.1%} to {1:.1%}\nRows {2:,d}\nMean score {3:.1%}\nFrequency {4:.1%}\n"
     "{5:.0%} of the ECE"
 )
 _FINE_BIN_TIP = _BIN_TIP.replace(".1%", ".3%")
@@ -29,9 +29,10 @@ class DiagramAxes:
     x: Axis
     y: Axis
 
-    def on_logit_scale(self, decades: int = 4) -> "DiagramAxes":
-        edge = 10.0**-decades
-        x, y = (replace(a, low=edge, high=1 - edge, scale="logit") for a in (self.x, self.y))
+    def on_logit_scale(self, lowest: float = 1e-4, highest: float = 1 - 1e-4) -> "DiagramAxes":
+        """Stretched to the whole decades that hold these scores, up to six at each end."""
+        low, high = 10 ** np.floor(np.log10(np.clip([lowest, 1 - highest], 1.01e-6, 0.1)))
+        x, y = (replace(a, low=low, high=1 - high, scale="logit") for a in (self.x, self.y))
         return DiagramAxes(x, y)
 
 
@@ -106,7 +107,7 @@ def reliability_chart(
     ]
     bars = [boxes(bins.left, bins.right, 0, height.round(3), tone, opacity=0.45)]
     under, over, bars = ([m.in_frames(bins.starts) for m in ms] for ms in (under, over, bars))
-    peak = labels(0.5, 1.3, [f"tallest: {n:,}" for n in tallest], "muted")
+    peak = labels(0.5, 1.3, [f"fullest bin: {n:,}" for n in tallest], "muted")
     bars.append(peak.in_frames(np.arange(len(tallest) + 1)))
 
     captions = _captions(bins, band)
@@ -115,7 +116,7 @@ def reliability_chart(
         title=title,
         alt=f"{title}. " + (_HOW_TO_READ if several else describe_bins(bins)),
         x=axes.x,
-        y=axes.y,
+        y=replace(axes.y, label=axes.y.label.split(" of ")[0]) if small else axes.y,
         marks=[*under, diagonal("" if small else "calibrated"), *(behind or []), *over],
         caption=captions[start],
         strip=Strip(Axis("Rows", high=1.5, ticks={0: ""}), bars) if counts else None,

@@ -27,10 +27,10 @@ def triangle_chart(
     """`marks`, placed with `on_triangle`, inside the outline and its named corners."""
     first, second, third = (f"sure of {shorten(name, 14)}" for name in classes)
     outline = [
-        line(*_CORNERS[[0, 1, 2, 0]].T, "muted", width=1.2),
+        line(_CORNERS[[0, 1, 2, 0], 0], _CORNERS[[0, 1, 2, 0], 1], "muted", width=1.2),
         labels(0, 0, first, anchor="start", dy=-14),
         labels(1, 0, second, anchor="end", dy=-14),
-        labels(*_CORNERS[2], third, dy=14),
+        labels(0.5, _CORNERS[2, 1], third, dy=14),
     ]
     x, y = Axis(low=-0.02, high=1.02, ticks={}), Axis(low=-0.09, high=0.95, ticks={})
     return Chart(title, alt, x, y, [*outline, *marks], caption=caption)

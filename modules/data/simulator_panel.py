@@ -1,5 +1,6 @@
 """The simulator's controls, for two classes and for many."""
 
+from dataclasses import replace
 from functools import partial
 
 from htmltools import Tag
@@ -63,17 +64,16 @@ def simulation_work(input: Inputs, *, many: bool) -> Work[Predictions]:
     """The simulation that the controls describe."""
     rows, strength, seed = input.rows(), input.strength(), controls.seed_of(input.seed())
     if not many:
-        cells, draw = rows, partial(simulate, input.fault(), balance=input.balance())
+        columns, draw = 1, partial(simulate, input.fault(), balance=input.balance())
     else:
         fault, classes = input.kind(), input.classes()
         rare = input.rare() and fault not in SYMMETRIC_FAULTS
-        cells, draw = rows * classes, partial(simulate_classes, fault, classes=classes, rare=rare)
+        columns, draw = classes, partial(simulate_classes, fault, classes=classes, rare=rare)
 
     def run(_: object) -> Predictions:
-        if cells > _MOST_CELLS:
-            raise ValueError(
-                f"The simulator draws at most {_MOST_CELLS:,} scores. Choose fewer rows or classes."
-            )
-        return draw(strength=strength, rows=rows, seed=seed)
+        most = _MOST_CELLS // columns
+        drawn = draw(strength=strength, rows=min(rows, most), seed=seed)
+        capped = f"With {columns} classes the simulator draws at most {most:,} rows."
+        return drawn if rows <= most else replace(drawn, warnings=(capped,))
 
-    return Work(run, quick=cells <= 100_000)
+    return Work(run, quick=rows * columns <= 100_000)

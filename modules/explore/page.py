@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 
-from htmltools import Tag, TagChild, TagList, tags
+from htmltools import TagChild, TagList, tags
 from shiny import Inputs, Outputs, Session, module, render, ui
 
 from calib_core.assessment import Assessment, assess, rebin
@@ -13,7 +13,7 @@ from ..charts.reliability import axes_for
 from ..data.export import download_name
 from ..widgets import controls
 from ..widgets.background import Job, Work, in_thread
-from ..widgets.blocks import assets, fold, hint, lead, notice, row, split, stack, table, with_hint
+from ..widgets.blocks import assets, fold, hint, lead, notice, row, split, table, with_hint
 from ..widgets.chart import chart_output, render_chart
 from ..widgets.context import PageContext, is_small
 from .breakdown import breakdown_server, breakdown_ui
@@ -38,12 +38,16 @@ def explore_ui() -> TagList:
         class_="explore-verdict",
     )
     settings = tags.div(
-        bins,
+        controls.shown_when("view", ("bins", "ece"), bins),
         [controls.shown_when("view", key, hint(view.how_to_read)) for key, view in VIEWS.items()],
         fold(
             "Binning and axes",
             controls.choice("strategy", "Bin edges", _STRATEGIES, look="radios"),
-            controls.toggle("logit", "Logit axes", hint="Spreads out scores that crowd at 0 or 1."),
+            controls.toggle(
+                "logit",
+                "Logit axes",
+                hint="Spreads out scores that crowd at 0 or 1. Best with equal-mass bins.",
+            ),
         ),
         row(
             tags.a("Repair these scores", href="#calibrate", class_="btn primary"),
@@ -54,8 +58,9 @@ def explore_ui() -> TagList:
     return TagList(
         assets("css/explore.css"),
         tags.div(words, picture, settings, class_="explore-top"),
-        breakdown_ui(),
-        many_classes_ui(),
+        breakdown_ui("models"),
+        breakdown_ui("groups"),
+        many_classes_ui("classes"),
         tags.section(tags.h2("The measures"), ui.output_ui("measures"), class_="section"),
     )
 
@@ -78,7 +83,7 @@ def explore_server(input: Inputs, output: Outputs, session: Session, context: Pa
     @render_chart
     def diagram() -> Chart:
         axes = axes_for(assessed().predictions)
-        axes = axes.on_logit_scale() if input.logit() else axes
+        axes = axes.on_logit_scale(*assessed().ranked.score[[0, -1]]) if input.logit() else axes
         return draw_view(input.view(), assessed(), axes, input.strategy())
 
     @render.ui
@@ -99,8 +104,9 @@ def explore_server(input: Inputs, output: Outputs, session: Session, context: Pa
         choice = reading.choice if reading else None
         yield await in_thread(lambda: build_report(data, bins=bins, choice=choice))
 
-    breakdown_server(input, context)
-    many_classes_server(input, binned)
+    breakdown_server("models", assessed, binned, groups=False)
+    breakdown_server("groups", assessed, binned, groups=True)
+    many_classes_server("classes", assessed, binned)
 
 
 def _bins(input: Inputs) -> int:
@@ -126,12 +132,11 @@ def _verdict(assessment: Assessment) -> TagList:
     )
 
 
-def _measures(assessment: Assessment) -> Tag:
+def _measures(assessment: Assessment) -> TagList:
     rows = [
         [
             with_hint([m.label, tags.span(f" {m.detail}", class_="measure-detail")], m.explanation),
-            with_hint(tags.strong(m.value), m.interval),
-            m.by_chance,
+            with_hint(tags.strong(m.value), m.interval, m.by_chance and f"by chance {m.by_chance}"),
         ]
         for m in measure_rows(assessment)
     ]
@@ -139,4 +144,6 @@ def _measures(assessment: Assessment) -> Tag:
         "Under each value is its 95% interval, for independent rows. “By chance” is what a "
         "perfectly calibrated model would show on these same scores."
     )
-    return table("The measures", ["Measure", "Value", "By chance"], rows, note)
+    half, header = (len(rows) + 1) // 2, ["Measure", "Value"]
+    first = table("Measures of calibration", header, rows[:half])
+    return TagList(split(first, table("More measures", header, rows[half:])), hint(note))

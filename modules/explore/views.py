@@ -62,7 +62,7 @@ def draw_view(
         return smooth_chart(assessment.smooth, axes, truth)
     if view == "cumulative":
         return cumulative_chart(cumulative(ranked), assessment.test, axes)
-    binnings = bin_ranked(ranked, ALL_BINS, strategy)
+    binnings, start = bin_ranked(ranked, ALL_BINS, strategy), ALL_BINS.index(DEFAULT_BINS)
     if view == "ece":
-        return ece_by_bins_chart(binnings, assessment.predictions.true_error)
-    return reliability_chart(binnings, axes, behind=truth, start=ALL_BINS.index(DEFAULT_BINS))
+        return ece_by_bins_chart(binnings, assessment.predictions.true_error, start)
+    return reliability_chart(binnings, axes, behind=truth, start=start)

@@ -6,7 +6,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Generic, NoReturn, TypeVar
 
 from htmltools import Tag, tags
 from shiny import reactive
@@ -91,10 +92,17 @@ class Job(Generic[T]):
         return None if error is None else notice(str(error), kind="problem")
 
     def _start(self) -> "_Run[T]":
-        self.cancel()
-        self._latest = None
-        self._latest = _Run(self._plan())
+        try:
+            work = self._plan()
+        except SafeException as error:  # a job that this one reads has failed
+            work = Work(partial(_fail, str(error)), quick=True)
+        self._latest = _Run(work)
+        reactive.get_current_context().on_invalidate(self._latest.cancel)
         return self._latest
+
+
+def _fail(message: str, _: Progress) -> NoReturn:
+    raise ValueError(message)
 
 
 class _Run(Generic[T]):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from htmltools import Tag, tags
 from shiny.module import resolve_id
@@ -45,12 +46,13 @@ class render_chart(Renderer[Picture]):
     async def render(self) -> Jsonifiable:
         try:
             picture = await self.fn()
-        except ValueError as error:
-            raise SafeException(str(error)) from error
+        except (ValueError, SafeException) as error:
+            return {"problem": str(error)}
         if not picture:
             return None
         self._shown = picture
-        url = require_active_session(None).dynamic_route(self.output_id, self._export)
+        export: Any = self._export  # Shiny awaits a coroutine here, though its types omit that
+        url = require_active_session(None).dynamic_route(self.output_id, export)
         return {"picture": to_json(picture), "exportUrl": url}
 
     async def _export(self, request: Request) -> Response:

@@ -112,12 +112,12 @@ def button(id: str, label: TagChild, *, primary: bool = False) -> Tag:
 
 
 def shown_when(
-    id: str, values: str | Collection[str], *children: TagChild, class_: str = ""
+    id: str, values: str | Collection[str], *children: TagChild, class_: str = "stack"
 ) -> Tag:
     """Shown, without asking the server, while a control has one of `values` ("true" if ticked)."""
     wanted = json.dumps([values] if isinstance(values, str) else list(values))
-    where = {"data-when": resolve_id(id), "data-is": wanted}
-    return tags.div(where, *children, hidden=True, class_=class_ or "stack")
+    where = resolve_id(id)
+    return tags.div(*children, data_when=where, data_is=wanted, hidden=True, class_=class_)
 
 
 def private(*children: TagChild, class_: str = "stack") -> Tag:
@@ -136,8 +136,7 @@ def update_control(
 def _field(
     kind: str, id: str, tag: TagFunction, *children: TagChild, **attributes: TagAttrValue
 ) -> Tag:
-    own = {"id": resolve_id(id), "class": "field", "data-control": kind}
-    return tag(own, attributes, *children)
+    return tag(attributes, *children, id=resolve_id(id), class_="field", data_control=kind)
 
 
 def _slider(

@@ -20,7 +20,7 @@ class Upload:
 
 
 def drop_zone(id: str, label: str, *, max_bytes: int, hint: str = "", main: bool = False) -> Tag:
-    """A file input that takes a drop, a pick or a paste. The `main` one takes them from anywhere."""
+    """A file input for a drop, a pick or a paste. The `main` one takes them from anywhere."""
     id = resolve_id(id)
     refusal = f"That file is over the limit of {megabytes(max_bytes)}. Choose a smaller one."
     return tags.div(

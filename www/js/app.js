@@ -11,8 +11,9 @@ class ChartBinding extends Shiny.OutputBinding {
   }
 
   renderValue(host, value) {
-    host.classList.toggle("blank", !value);
-    if (value) drawChart(host, value.picture, value.exportUrl);
+    host.classList.toggle("blank", !value?.picture);
+    if (value?.problem) host.dataset.problem = value.problem;
+    if (value?.picture) drawChart(host, value.picture, value.exportUrl);
   }
 
   renderError(host, error) {

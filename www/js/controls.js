@@ -65,7 +65,7 @@ export function applyConditions() {
 const LONGEST_WAIT = 600;
 const pace = { timer: null, next: null, releasing: false };
 
-function sendPaced(send) {
+export function sendPaced(send) {
   if (pace.timer !== null) {
     pace.next = send;
     return;
