@@ -10,11 +10,14 @@ from .comparison_bootstrap import clearly_positive
 from .holdout import Recipe
 
 _NAMED_TIES = 3
+# Two nearly equal fits can differ "clearly" by an accident of fitting, which redrawing the
+# held-out rows does not see. So a lead must also exceed this share of the leader's gain.
+_NEGLIGIBLE = 0.01
 
 
 @dataclass(frozen=True)
 class Advice:
-    """`recipe` is None for "leave the scores alone". `tied` cannot be told from the choice."""
+    """`recipe` is None for "leave the scores alone". `tied` are not clearly behind the choice."""
 
     recipe: Recipe | None
     tied: tuple[Recipe, ...]
@@ -45,10 +48,11 @@ def advise(before: Floats, after: Mapping[Recipe, Floats], widening: float) -> A
         return Advice(None, tied, f"Leave the scores alone: {reason}")
 
     worse = clearly_positive(draws - draws[0], widening, 0.975)
+    worse &= draws[:, 0] - draws[0, 0] > _NEGLIGIBLE * (before[0] - draws[0, 0])
     tied = tuple(recipe for recipe, behind in zip(recipes, worse, strict=True) if not behind)[1:]
     sentence = f"Use {best.label}: it lowers the held-out Brier score {change}."
     if tied:
-        sentence += f" It is tied with {_listed(tied)}: these rows cannot tell them apart."
+        sentence += f" It is tied with {_listed(tied)}: the gap is slight or could be chance."
     elif len(recipes) > 1:
         sentence += " It is clearly ahead of the other methods."
     return Advice(best, tied, sentence)

@@ -16,6 +16,7 @@ from .predictions import Groups, Predictions
 from .splits import Split, stratified_subset
 
 _POINTS = 6
+_MOST_REPEATS = 2
 _FEWEST_ROWS = 20
 _MOST_HELD_OUT = 20_000
 
@@ -59,8 +60,9 @@ def learning_curve(
 ) -> LearningCurve:
     """`compare`, with each calibration set cut down to each of `sizes`.
 
-    By default there are six sizes, from 20 rows to all that a split allows. Each split is
-    measured on at most 20,000 rows. In file order, a smaller set keeps the latest rows.
+    By default there are at most two repeats, and six sizes from 20 rows to all that a split
+    allows. Each split is measured on at most 20,000 rows. In file order, a smaller set keeps the
+    latest rows.
     """
     plan = make_plan(
         predictions,
@@ -71,6 +73,8 @@ def learning_curve(
         test=test,
         seed=seed,
     )
+    if repeats is None:
+        plan = replace(plan, splits=plan.splits[: _MOST_REPEATS * folds])
     chosen = tuple(default_recipes(predictions) if recipes is None else recipes)
     steps = _sizes(sizes, min(len(split.train) for split in plan.splits))
     comparisons = []

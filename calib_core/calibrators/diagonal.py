@@ -52,7 +52,6 @@ class Diagonal(VectorCalibrator):
     seed: int = 0
 
     def fit_map(self, rows: Rows) -> tuple[RisingWarpMap, bool]:
-        rows = affordable(rows)
         model = DiagonalModel(rows, self.hidden, self.seed)
-        theta, converged = fit_validated(model, rows, PENALTIES, self.seed)
+        theta, converged = fit_validated(model, affordable(rows), PENALTIES, self.seed)
         return RisingWarpMap(model.knots, model.values(theta)[0], model.slope), converged

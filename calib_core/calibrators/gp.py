@@ -54,9 +54,8 @@ class GPModel(WarpModel):
 
 
 def fit_gp(rows: Rows, inducing_points: int, seed: int) -> tuple[WarpMap, bool]:
-    rows = affordable(rows)
     model = GPModel(rows, inducing_points)
-    theta, converged = fit_validated(model, rows, _PENALTIES, seed)
+    theta, converged = fit_validated(model, affordable(rows), _PENALTIES, seed)
     return WarpMap(model.knots, model.values(theta)[0], model.slope), converged
 
 

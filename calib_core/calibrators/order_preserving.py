@@ -90,7 +90,8 @@ class GapModel(Model):
         self._map_type = map_type
         self._start = Network.neutral(classes, hidden, classes - 1, gain=1.0, seed=seed)
         self.size = self._start.size
-        inputs = map_type.reads(rows.z, -np.sort(-rows.z, axis=1))
+        z = affordable(rows).z
+        inputs = map_type.reads(z, -np.sort(-z, axis=1))
         self._centre = inputs.mean(axis=0)
         self._scale = max(float(np.sqrt(inputs.var(axis=0).mean())), 1e-3 * self.spread)
 
@@ -141,7 +142,6 @@ class OrderPreserving(VectorCalibrator):
     seed: int = 0
 
     def fit_map(self, rows: Rows) -> tuple[GapMap, bool]:
-        rows = affordable(rows)
         model = GapModel(rows, self.map_type, self.hidden, self.seed)
-        theta, converged = fit_validated(model, rows, PENALTIES, self.seed)
+        theta, converged = fit_validated(model, affordable(rows), PENALTIES, self.seed)
         return model.map_at(theta), converged

@@ -12,7 +12,7 @@ from .many_classes import Rows
 from .piecewise import interpolate
 from .scores import softmax
 from .storage import Vector, require, require_rising
-from .training import Model, Objective, cross_entropy
+from .training import Model, Objective, affordable, cross_entropy
 
 _KNOTS = 64
 
@@ -47,7 +47,7 @@ class WarpModel(Model):
 
     def __init__(self, rows: Rows) -> None:
         super().__init__(rows)
-        ordered = np.sort(rows.z, axis=1)
+        ordered = np.sort(affordable(rows).z, axis=1)
         levels = np.linspace(0, 1, _KNOTS // 2)
         knots = np.union1d(np.quantile(ordered, levels), np.quantile(ordered[:, -2:], levels))
         knots = knots[np.diff(knots, prepend=-np.inf) > 1e-6 * self.spread]

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import calib_core as cc
 from calib_core.comparison import compare
+from calib_core.comparison_advice import advise
 from calib_core.comparison_curve import learning_curve
 from calib_core.holdout import Recipe, hold_out
 from calib_core.predictions import Predictions
@@ -104,6 +105,13 @@ def test_the_advice_names_a_leader_and_its_ties_but_not_the_laggards():
     assert advice.sentence.startswith(f"Use {advice.recipe.label}")
     assert f"tied with {advice.tied[0].label}" in advice.sentence
     assert "clearly ahead" in compare(binary(3000, 3), [coarse, BETA]).advice.sentence
+
+
+def test_a_clear_but_negligible_lead_is_a_tie():
+    noise = np.append(0, np.random.default_rng(0).normal(0, 0.001, 500))
+    after = {BETA: 0.2 + noise, LOGISTIC: 0.2005 + noise, ISOTONIC: 0.202 + noise}
+    advice = advise(0.3 + noise, after, widening=1)
+    assert (advice.recipe, advice.tied) == (BETA, (LOGISTIC,))
 
 
 def test_a_useless_constant_wins_on_ece_but_is_not_advised():

@@ -168,6 +168,13 @@ def test_flexible_methods_beat_temperature_only_where_it_is_wrong(multiclass, na
         assert held_out_loss(name, z, y, rows) < 1.01 * held_out_loss("temperature", z, y, rows)
 
 
+@pytest.mark.parametrize("name", FLEXIBLE)
+def test_training_on_a_sample_still_starts_from_every_rows_temperature(multiclass, name):
+    truth, y = multiclass(5000, 250)
+    slope = fit(name, 2 * truth, y).map_.slope
+    assert 1 / slope == pytest.approx(fit("temperature", 2 * truth, y).parameters_["T"])
+
+
 def test_the_traits_name_the_methods_that_keep_order():
     assert {name for name in METHODS if CALIBRATORS[name].traits.keeps_ranking} == set(KEEP_ORDER)
 
