@@ -9,6 +9,7 @@ from pathlib import Path
 from .content_file import load_questions
 from .dice import Dice
 from .generators import GENERATORS
+from .making import first_clear
 from .question import LEVELS, TOPICS, Question, shuffled
 
 MAX_COUNT = 50
@@ -35,8 +36,8 @@ def make_question(key: str, level: int, seed: int) -> Question:
         raise ValueError(f"There is no question called “{key[:40]}”.")
     if key not in GENERATORS:
         return shuffled(written_questions()[key], seed)
-    generator = GENERATORS[key]
-    made = generator.make(Dice(key, level, seed), level)
+    generator, dice = GENERATORS[key], Dice(key, level, seed)
+    made = first_clear(lambda: generator.make(dice, level))
     return shuffled(replace(made, key=key, topic=generator.topic, level=level), seed)
 
 
@@ -87,7 +88,12 @@ def draw_questions(
 ) -> list[Question]:
     """The questions of `draw_keys`."""
     keys = draw_keys(topics, level, count, seed, multiple_choice_only=multiple_choice_only)
-    return [make_question(key, level, seed * MAX_COUNT + place) for place, key in enumerate(keys)]
+    return [make_question(key, level, seed_at(seed, place)) for place, key in enumerate(keys)]
+
+
+def seed_at(seed: int, place: int) -> int:
+    """The seed of one question in a quiz."""
+    return seed * MAX_COUNT + place
 
 
 def _pool(topic: str, level: int, used: list[str], multiple_choice_only: bool) -> dict[str, float]:

@@ -1,0 +1,116 @@
+"""A student's progress. The browser keeps it (www/js/progress.js); this checks and reads it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from .question import TOPICS
+from .text_file import decode
+
+PROGRESS_FORMAT, PROGRESS_VERSION = "calibration-lab-progress", 1
+MAX_ANSWERS = 2000
+MAX_PROGRESS_BYTES = 2_000_000
+RECENT = 5
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`topic` and `right` are None until the answer has been marked."""
+
+    question: str
+    choice: int | tuple[int, ...]
+    confidence: float
+    topic: str | None = None
+    right: bool | None = None
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Whether each marked answer on a topic was right, oldest first."""
+
+    results: Sequence[bool]
+
+    @property
+    def shakiness(self) -> float:
+        """The share of recent answers missed, each counting twice as much as the one before."""
+        weights = [0.5**age for age in range(min(RECENT, len(self.results)))]
+        missed = sum(w for w, right in zip(weights, self.results[::-1], strict=False) if not right)
+        return missed / sum(weights) if weights else 0.0
+
+    @property
+    def weight(self) -> float:
+        """How strongly the next quiz leans to the topic: missed, then untried, then known."""
+        return 1 + 24 * self.shakiness if self.results else 2
+
+
+@dataclass(frozen=True)
+class Progress:
+    answers: tuple[Answer, ...] = ()
+    lessons: tuple[str, ...] = ()
+
+    @property
+    def marked(self) -> list[Answer]:
+        return [answer for answer in self.answers if answer.right is not None]
+
+    def standings(self) -> dict[str, Standing]:
+        marked = self.marked
+        return {t: Standing([bool(a.right) for a in marked if a.topic == t]) for t in TOPICS}
+
+    def as_data(self) -> dict[str, Any]:
+        return {"format": PROGRESS_FORMAT, "version": PROGRESS_VERSION, **asdict(self)}
+
+
+def load_progress(content: bytes) -> Progress:
+    """An exported file."""
+    text = decode(content, "progress file", MAX_PROGRESS_BYTES)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise ValueError(
+            "This is not a progress file, or it is cut short. Choose one saved by Export."
+        ) from None
+    return read_progress(data)
+
+
+def read_progress(data: object) -> Progress:
+    if not isinstance(data, dict) or data.get("format") != PROGRESS_FORMAT:
+        raise ValueError("This is not a progress file. Choose one saved by Export.")
+    version, answers, lessons = data.get("version"), data.get("answers"), data.get("lessons")
+    if type(version) is int and version > PROGRESS_VERSION:
+        raise ValueError("This progress is from a newer Calibration Lab. Upgrade to open it.")
+    if type(version) is not int or version != PROGRESS_VERSION:
+        raise ValueError("The progress is damaged: its version must be 1.")
+    if not isinstance(answers, list | tuple) or not isinstance(lessons, list | tuple):
+        raise ValueError("The progress is damaged: it needs lists of “answers” and “lessons”.")
+    if len(answers) > MAX_ANSWERS or len(lessons) > 100:
+        raise ValueError(f"The progress is over the limit of {MAX_ANSWERS:,} answers.")
+    if not all(_is_name(lesson) for lesson in lessons):
+        raise ValueError("The progress is damaged: “lessons” must be a list of names.")
+    read = []
+    for number, entry in enumerate(answers, 1):
+        try:
+            read.append(read_answer(entry))
+        except ValueError as error:
+            raise ValueError(f"The progress is damaged at answer {number}: {error}") from None
+    return Progress(tuple(read), tuple(lessons))
+
+
+def read_answer(entry: object) -> Answer:
+    if not isinstance(entry, dict) or not _is_name(entry.get("question")):
+        raise ValueError("it names no question.")
+    choice, confidence = entry.get("choice"), entry.get("confidence")
+    topic, right = entry.get("topic"), entry.get("right")
+    numbers = choice if isinstance(choice, list | tuple) else [choice]
+    if not 1 <= len(numbers) <= 10 or not all(type(n) is int and 0 <= n <= 100 for n in numbers):
+        raise ValueError("“choice” must be a whole number from 0 to 100, or a list of them.")
+    if type(confidence) not in (int, float) or not 0 <= entry["confidence"] <= 1:
+        raise ValueError("“confidence” must be a number from 0 to 1.")
+    if (topic, right) != (None, None) and not (_is_name(topic) and isinstance(right, bool)):
+        raise ValueError("a marked answer needs a “topic”, and “right” as true or false.")
+    chosen = choice if isinstance(choice, int) else tuple(numbers)
+    return Answer(entry["question"], chosen, float(entry["confidence"]), topic, right)
+
+
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and 0 < len(value) <= 60 and value.isascii()
