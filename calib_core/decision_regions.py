@@ -54,7 +54,7 @@ def never_best(costs: ArrayLike) -> list[int]:
     matrix = regrets(check_costs(costs))
     when_certain = best_actions(np.eye(len(matrix)), matrix)
     alone = when_certain[when_certain.sum(axis=1) == 1].any(axis=0)
-    return [int(action) for action in np.flatnonzero(~alone) if not _can_win(matrix, action)]
+    return [action for action in np.flatnonzero(~alone).tolist() if not _can_win(matrix, action)]
 
 
 def _can_win(matrix: Floats, action: int) -> bool:
