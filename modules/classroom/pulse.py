@@ -1,0 +1,43 @@
+"""Keeping the projector's counts current.
+
+Redrawing an output makes Shiny message every open session. These messages go to one browser and
+redraw nothing, however many students join or answer.
+"""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from shiny import Session, reactive
+
+from .room import Room
+from .store import Store
+
+PULSE_SECONDS = 0.3
+
+
+def pulse_until_invalidated(session: Session, store: Store, shown: Room) -> None:
+    """Call from an effect. The pulse stops when that effect reruns or its session ends."""
+    task = asyncio.create_task(_pulse(session, store, shown))
+
+    def stop() -> None:
+        task.cancel()
+
+    reactive.get_current_context().on_invalidate(stop)
+
+
+async def _pulse(session: Session, store: Store, shown: Room) -> None:
+    """Runs until cancelled, or until the room differs from the one `shown`."""
+    last, names_for = None, None
+    while True:
+        with suppress(ValueError):  # a disk fault may pass, and the teacher's next step reports it
+            if store.by_id(shown.id) != shown:
+                return await session.send_custom_message("class-stale", {})
+            joined, answered = counts = store.attendance(shown)
+            message: dict[str, Any] = {"joined": joined, "answered": answered}
+            if joined != names_for:
+                message["students"] = [[s.id, s.nickname] for s in store.students(shown)]
+            if counts != last:
+                await session.send_custom_message("class-pulse", message)
+            last, names_for = counts, joined
+        await asyncio.sleep(PULSE_SECONDS)
