@@ -29,6 +29,7 @@ from modules.data.calibrator_file import apply_saved, load_calibrator, save_cali
 from modules.data.export import calibrated_csv
 from modules.data.limits import MEGABYTE, Limits
 from modules.data.reader import SCALES, Choice, ReadError, interpret, read_table
+from modules.questions import load_questions, snapshot
 
 CASES = 10_000
 LIMITS = Limits(inflated_bytes=10 * MEGABYTE, rows=10_000, cells=1_000_000)
@@ -180,7 +181,14 @@ def try_calibrator(rng: random.Random) -> None:
     assert ((y_prob >= 0) & (y_prob <= 1)).all(), "the output is not a probability"
 
 
-TRIALS: list[Callable[[random.Random], None]] = [try_table] * 3 + [try_calibrator]
+def try_questions(rng: random.Random) -> None:
+    path = rng.choice(sorted((ROOT / "modules" / "questions" / "written").glob("*.toml")))
+    for question in load_questions(damage_bytes(path.read_bytes(), rng)):
+        assert question.prompt and 0 <= question.right < len(question.options)
+        json.dumps(snapshot(question), allow_nan=False)
+
+
+TRIALS: list[Callable[[random.Random], None]] = [*[try_table] * 3, try_calibrator, try_questions]
 
 
 def run_case(number: int) -> tuple[str, str]:

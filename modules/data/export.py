@@ -14,6 +14,7 @@ from .reader import Table
 
 CALIBRATED = "calibrated_prob"
 
+_RISKY_START = frozenset("=+-@＝＋－＠ \t\r\n")
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r" *(?:[+-](?:[\d.,]*(?:e[+-]?\d+)? ?%?|inf))? *", re.IGNORECASE)
 _EXTENSIONS = re.compile(r"(\.(csv|tsv|txt|dat|gz|zip|xlsx|parquet|np[yz]))+$", re.IGNORECASE)
@@ -28,7 +29,8 @@ def safe_cell(value: object) -> str:
     if not isinstance(value, str):
         absent = value is None or (isinstance(value, float | np.floating) and np.isnan(value))
         value = "" if absent else str(value)
-    return f"'{value}" if _FORMULA_START.match(value) and not _HARMLESS.fullmatch(value) else value
+    risky = value[:1] in _RISKY_START and _FORMULA_START.match(value)  # the first test is quick
+    return f"'{value}" if risky and not _HARMLESS.fullmatch(value) else value
 
 
 def csv_bytes(
@@ -80,7 +82,7 @@ def calibrated_csv(
     decimal = source.decimal if source else "."
 
     def rows() -> Iterator[list[str]]:
-        for cells, at in zip(table.typed_rows(), position, strict=True):
+        for cells, at in zip(table.typed_rows(), map(int, position), strict=True):
             if at < 0:
                 yield cells + [""] * len(added)
                 continue

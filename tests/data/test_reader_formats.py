@@ -121,6 +121,7 @@ FAULTY = {
     "bare decimal commas": (CLEAN.replace(".", ","), "Line 2 has 3 cells.*decimal comma"),
     "open quote": (CLEAN.replace("0.85", '"0.85'), "Line 8 opens a quotation mark"),
     "spreadsheet row": (workbook(A=[[], ["score", "label"], *PAIRS, ["x", 1]]), "Row 11 has “x”"),
+    "lists": ('probs,label\n"[0.2, 0.8]",1\n', "Line 2 has .* which is a list"),
     "pickle": (pickle.dumps(PAIRS), "pickle"),
     "pickle in npz": (written(lambda file: np.savez(file, a=np.array([{}]))), "pickled"),
     "cut gzip": (gzip.compress(CLEAN.encode())[:-9], "damaged"),

@@ -90,6 +90,7 @@ MULTICLASS = {
     "from 1": {**each(["p0", "p1", "p2"], Q), "label": K + 1},
     "columns from 1": {**each(["p1", "p2", "p3"], Q), "label": K},
     "columns out of order": {**each(["p2", "p1", "p0"], Q[:, ::-1]), "label": K},
+    "called labels": {**each(["LABEL_0", "LABEL_1", "LABEL_2"], Q), "label": K},
     "counted header": {"label": K, **each([0, 1, 2], Q)},
     "names": {"noise": NOISE, **each(PETS, Q), "kind": PETS[K], "top": PETS[Q.argmax(axis=1)]},
     "names with a prefix": {**each([".pred_Dog", ".pred_Cat", ".pred_sea_bird"], Q), "y": PETS[K]},
@@ -121,6 +122,7 @@ TOP = Q.argmax(axis=1)
 CONFIDENCE = {
     "numbers": {"true_label": K, "pred_label": TOP, "confidence": Q.max(axis=1)},
     "names": {"predicted": PETS[TOP], "score": Q.max(axis=1), "actual": PETS[K], **DECOYS},
+    "true class too": {"p_true": Q[range(N), K], "y": K, "pred": TOP, "conf": Q.max(axis=1)},
     "unnamed": {"a": K, "b": TOP, "c": Q.max(axis=1)},
     "right or wrong": {"confidence": Q.max(axis=1), "is_correct": TOP == K},
 }
@@ -147,6 +149,8 @@ def test_with_two_classes_the_values_tell_a_confidence_from_a_probability():
         ({"score": P, "sex": Y}, "label", "sex"),
         ({"u": NOISE, "v": NOISE[::-1], "label": Y}, "scores", ("u",)),
         ({"score": 1 + 4 * P, "label": Y}, "scale", "logit"),
+        ({"odds": P / (1 - P), "label": Y}, "scale", "logit"),
+        ({"confidence": P, "pred": COIN, "label": Y}, "predicted", ""),
         ({"score": np.log(P), "label": Y}, "scale", "log"),
         ({"score": P, "label": PETS[K]}, "positive", "cat"),
     ],
@@ -171,6 +175,20 @@ def test_reversed_scores_are_warned_of_and_not_turned_round():
     assert np.array_equal(data.y_true, Y)
     assert "look reversed" in data.warnings[0]
     assert read({"score": 1 - P, "label": Y}, positive="0").predictions.warnings == ()
+
+
+def test_scores_that_ignore_the_label_are_warned_of():
+    assert "no higher" in read({"score": NOISE, "label": Y}).predictions.warnings[0]
+
+
+def test_a_few_rows_in_which_the_confidence_happens_to_split_the_classes():
+    data = read({"true": [1, 0, 0], "pred": [1, 0, 1], "confidence": [0.9, 0.6, 0.7]}).predictions
+    assert (data.kind, data.y_true.tolist()) == ("confidence", [1, 1, 0])
+
+
+def test_the_number_of_classes_comes_from_the_columns_and_not_from_the_labels_seen():
+    data = read({**each(["logit_0", "logit_1", "logit_2"], Z), "label": K % 2}).predictions
+    assert data.y_prob == pytest.approx(Q)
 
 
 def test_the_positive_class_picks_its_own_column_of_a_pair():

@@ -11,7 +11,7 @@ from .labels import class_outcomes, indicator_values, two_classes
 from .scales import matrix
 from .score_guess import families
 from .table import Table
-from .words import CORRECT, NO, YES, label_hint, says, words
+from .words import CONFIDENCE, CORRECT, NO, YES, label_hint, says, words
 
 ENOUGH_ROWS = 30  # with fewer, a true label can follow the scores perfectly by chance
 
@@ -98,21 +98,24 @@ def guess_predicted(columns: Sequence[Column], label: Column, score: Column) -> 
         ]
         return max(rivals, key=lambda column: agreement(label, column), default=None)
     for column in named or [column for column in others if agreement(label, column) > 0.6]:
-        _, values = paired(column, score)
-        if not values.size or not agreement(label, column) or is_threshold_of(column, score):
+        codes, values = paired(column, score)
+        if not values.size or not agreement(label, column):
             continue
         if named and len(two_classes(column).keys) > 2:
             return column
-        # Of two classes, the likelier never has less than half.
-        if values.min() >= (50 if values.max() > 1.5 else 0.5):
-            if named:
-                return column
-            if len(values) >= ENOUGH_ROWS:
-                raise Question(
-                    f"No score is below a half. Is {quoted(score.name)} the confidence in a class "
-                    f"predicted in {quoted(column.name)}, or is there no predicted class?",
-                    "predicted",
-                )
+        # Of two classes, the likelier never has less than a half.
+        like_confidence = values.min() >= (50 if values.max() > 1.5 else 0.5)
+        both_common = min((codes == 0).sum(), (codes != 0).sum()) >= ENOUGH_ROWS / 3
+        if is_threshold_of(column, score) and (both_common or not like_confidence):
+            continue
+        if named and like_confidence:
+            return column
+        if (named and says(score.name, CONFIDENCE)) or (like_confidence and both_common):
+            raise Question(
+                f"Is {quoted(score.name)} the confidence in a class predicted in "
+                f"{quoted(column.name)}, or is there no predicted class?",
+                "predicted",
+            )
     return None
 
 

@@ -173,6 +173,8 @@ def class_outcomes(table: Table, label: Column, scores: Sequence[Column]) -> Out
             {key for key, at in zip(found.keys, matches, strict=True) if at is None} & MISSING
         )
         matches = columns_by_name(found, scores)
+    if not found.keys:
+        raise Question(f"Column {quoted(label.name)} has no labels in it.", "label")
     numbers = [int(key) for key in found.keys if key.isdecimal() and len(key) < 10]
     whole = len(numbers) == len(found.keys)
     starts = [start for start in (0, 1) if whole and all(0 <= n - start < size for n in numbers)]
@@ -185,9 +187,9 @@ def class_outcomes(table: Table, label: Column, scores: Sequence[Column]) -> Out
         if abs(accuracy[0] - accuracy[1]) > 0.2:
             starts, matches = [int(np.argmax(accuracy))], [None]
     if None not in matches and len(set(matches)) == len(matches):
-        return Outcomes(
-            recode(matches), tuple(names), ("Matched the labels to the columns' names.",)
-        )
+        example = f"{quoted(found.names[0])} is {quoted(scores[matches[0] or 0].name)}"
+        note = f"Matched the labels to the columns by name: {example}, and so on."
+        return Outcomes(recode(matches), tuple(names), (note,))
     if starts:
         if all(map(is_number, names)):
             names = [str(number + starts[0]) for number in range(size)]

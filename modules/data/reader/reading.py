@@ -3,12 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from calib_core.arrays import Floats, Ints
 from calib_core.predictions import Groups, Kind, Predictions
 
 from .choice import Choice, Scale
-from .column import Column, Mask, category_key, spread
+from .column import Column, Mask, category_key, cell_text, spread
 from .errors import Question, ReadError, counted, listed, quoted
 from .evidence import CLEAR, ROWS, association
 from .labels import (
@@ -25,7 +26,7 @@ from .labels import (
 from .roles import Roles, assign_roles, group_column
 from .scales import guess_scale, missing_scores, needed_columns, to_scores
 from .table import Table
-from .words import CORRECT, says, words
+from .words import CORRECT, folded, says, words
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +45,14 @@ class Reading:
 
     def codes(self, name: str) -> Ints:
         """A column as whole numbers from 0, equal where the cells are. An empty cell is unique."""
-        codes = self.table.column(name).labels.codes[self.kept_rows]
+        # Not `categories`, which is too slow for millions of distinct ids.
+        codes, distinct = pd.factorize(self.table.column(name).cells[self.kept_rows])
+        if distinct.dtype == object:
+            spellings = np.array([folded(cell_text(cell)) or None for cell in distinct], object)
+            codes = np.append(pd.factorize(spellings)[0], -1)[codes]
         empty = codes < 0
         codes[empty] = codes.max() + 1 + np.arange(empty.sum())
-        return np.unique(codes, return_inverse=True)[1]
+        return codes
 
 
 def interpret(table: Table, choice: Choice = Choice()) -> Reading:  # noqa: B008 (it is frozen)
@@ -224,9 +229,17 @@ def _doubts(predictions: Predictions) -> list[str]:
         return [f"Every row has the same outcome, {quoted(predictions.classes[y_true[0]])}."]
     models: dict[str, Floats] = {predictions.model: predictions.y_prob, **predictions.other_models}
     advice = " Check which class is the positive one." if predictions.kind == "binary" else ""
-    return [
-        f"The scores in {quoted(name)} look reversed: they are lower where the outcome is "
-        f"{quoted(predictions.classes[1])}.{advice}"
-        for name, y_prob in models.items()
-        if association(y_true, y_prob[rows]) < -CLEAR
-    ]
+    doubts = []
+    for name, y_prob in models.items():
+        rising = association(y_true, y_prob[rows])
+        if rising < -CLEAR:
+            doubts.append(
+                f"The scores in {quoted(name)} look reversed: they are lower where the outcome "
+                f"is {quoted(predictions.classes[1])}.{advice}"
+            )
+        elif rising < CLEAR and np.bincount(y_true, minlength=2).min() >= 100:
+            doubts.append(
+                f"The scores in {quoted(name)} are no higher where the outcome is "
+                f"{quoted(predictions.classes[1])}. Check that the right columns were chosen."
+            )
+    return doubts

@@ -1,10 +1,11 @@
 """Give each column its role: what the user chose, and a guess for the rest."""
 
+import re
 from dataclasses import dataclass
 
 from .choice import Choice
 from .column import Column
-from .errors import Question, listed, past_limit, quoted
+from .errors import Question, ReadError, listed, past_limit, quoted
 from .label_guess import (
     class_columns,
     find_indicators,
@@ -16,6 +17,7 @@ from .labels import in_class_order, two_classes
 from .scales import sampled, whole_scale
 from .score_guess import (
     MOST_MODELS,
+    choose_confidence,
     choose_models,
     find_class_columns,
     find_distribution,
@@ -69,11 +71,11 @@ def assign_roles(table: Table, choice: Choice) -> Roles:
 
     rivals = scores or likeliest(candidates)
     label = label or guess_label(table, classes, rivals)
-    scores = scores or choose_models(rivals, label)
+    if choice.predicted is None and choice.positive is None:
+        predicted = guess_predicted(classes, label, rivals[0])
+    scores = scores or ([choose_confidence(rivals)] if predicted else choose_models(rivals, label))
     if len(scores) > MOST_MODELS:
         raise Question(f"Choose at most {MOST_MODELS} models to set side by side.", "scores")
-    if choice.predicted is None and choice.positive is None:
-        predicted = guess_predicted(classes, label, scores[0])
     return Roles(label, scores, False, predicted)
 
 
@@ -100,7 +102,13 @@ def _find_vector(
     return find_class_columns(candidates, labels)
 
 
-def no_scores(table: Table) -> Question:
+def no_scores(table: Table) -> ReadError:
+    for column in table.columns:
+        if re.match(r"(tensor\()?\[\s*-?\d.*\]", str(column.cells[0]), re.DOTALL):
+            return ReadError(
+                f"{table.cell(column, 0)}, which is a list. Give each class a column of its own, "
+                "or save the table as Parquet."
+            )
     return Question(
         f"No column looks like scores, among {listed(table.names, most=8)}. Which one holds the "
         "probabilities or logits? If none does, add one.",

@@ -14,6 +14,7 @@ from .table import Table
 from .words import LOG, LOGIT, PERCENT, PROBABILITY, says
 
 ROUNDING = 1e-6  # what single precision adds to a probability or to a sum of them
+LARGE_LOGIT = 20
 RANGES: dict[Scale, tuple[float, float]] = {
     "probability": (0, 1),
     "percent": (0, 100),
@@ -106,28 +107,27 @@ def _guess_single_scale(column: Column) -> Scale:
     if not values.size or column.numbers.percent_signs:
         return "probability"
     low, high = values.min(), values.max()
-    inside = ((values >= 0) & (values <= 1)).mean()
+    inside = (values >= 0) & (values <= 1)
     if low >= -ROUNDING and high <= 1 + ROUNDING:
         return "probability"
-    if says(name, LOGIT):
+    if says(name, LOGIT) and low < 0:
         return "logit"
     if says(name, LOG) and high <= ROUNDING:
         return "log"
     if says(name, PERCENT):
         return "percent"
-    if inside >= 0.65:
-        return "probability"
-    if (
-        (values < 0).mean() <= 0.05
-        and (values <= 100).mean() >= 0.9
-        and np.quantile(values, 0.99) > 10
-    ):
-        return "percent"
+    if not says(name, LOGIT):
+        if inside.mean() >= 0.65 or (inside.any() and (~inside).sum() == 1):
+            return "probability"
+        mostly_percent = (values < 0).mean() <= 0.05 and (values <= 100).mean() >= 0.9
+        if mostly_percent and np.quantile(values, 0.99) > 10:
+            return "percent"
     if low < 0 < high:
         return "probability" if says(name, PROBABILITY) else "logit"
+    rival = "log-probabilities, or " if high <= 0 else "percentages, or " if high <= 100 else ""
     raise Question(
-        f"The scores in {quoted(name)} run from {low:g} to {high:g}. Are they "
-        f"{'log-probabilities' if high <= 0 else 'percentages'}, or raw scores such as logits?",
+        f"The scores in {quoted(name)} run from {low:g} to {high:g}, so they are not "
+        f"probabilities. Are they {rival}raw scores such as logits?",
         "scale",
     )
 
@@ -169,7 +169,12 @@ def _one_column(values: Floats, scale: Scale, subject: str, notes: list[str]) ->
         f"Read {subject} as logits or raw scores. The measures describe 1 / (1 + exp(−score)); "
         "a margin that was never meant as a logit needs calibrating first."
     )
-    return Scores(np.exp(-np.logaddexp(0, -values)), values, tuple(notes))
+    warning = (
+        f"The values of {subject} are far from the size of logits, so the measures say little "
+        "until they are calibrated. Platt scaling takes scores of any size."
+    )
+    warnings = (warning,) if np.median(abs(values)) > LARGE_LOGIT else ()
+    return Scores(np.exp(-np.logaddexp(0, -values)), values, tuple(notes), warnings)
 
 
 def _softmax(logits: Floats) -> Floats:

@@ -11,7 +11,7 @@ from .evidence import CLEAR, column_association
 from .labels import columns_by_name
 from .scales import sampled, whole_scale
 from .table import Table
-from .words import PREDICTED, SCORE, label_hint, says, score_hint, words
+from .words import CONFIDENCE, PREDICTED, SCORE, label_hint, says, score_hint, words
 
 MOST_MODELS = 8
 
@@ -113,11 +113,18 @@ def find_class_columns(
             hinted = all(score_hint(column.name) > 0 for column in group)
             if len(group) < 2 or (named_score and not hinted):
                 continue
+            if len(group) > 2 and all(_is_numbered_logit(column) for column in group):
+                return group  # the rows may hold only two of the classes
             if 2 < classes <= len(group) + (len(group) > 2 and hinted) or _is_logit_pair(
                 group, label
             ):
                 return group
     return None
+
+
+def _is_numbered_logit(column: Column) -> bool:
+    name = words(column.name)
+    return len(name) == 2 and name[0] in ("logit", "logits") and name[1].isdecimal()
 
 
 def _is_logit_pair(columns: Sequence[Column], label: Column) -> bool:
@@ -157,6 +164,14 @@ def choose_models(rivals: Sequence[Column], label: Column) -> list[Column]:
     if not 0 < len(following) <= MOST_MODELS:
         raise which_score(rivals)
     return following
+
+
+def choose_confidence(rivals: Sequence[Column]) -> Column:
+    """A predicted class has one confidence; a second column is something else."""
+    named = [column for column in rivals if says(column.name, CONFIDENCE)] or rivals
+    if len(named) > 1:
+        raise which_score(named)
+    return named[0]
 
 
 def which_score(rivals: Sequence[Column]) -> Question:

@@ -10,9 +10,10 @@ def _set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PROBABILITY = _set(
-    "p prob probs proba probas probability probabilities pr phat conf confidence confidences "
-    "chance likelihood posterior softmax propensity pd"
+CONFIDENCE = _set("conf confidence confidences")
+PROBABILITY = CONFIDENCE | _set(
+    "p prob probs proba probas probability probabilities pr phat chance likelihood posterior "
+    "softmax propensity pd"
 )
 PERCENT = _set("% pct percent percentage")
 LOGIT = _set("logit logits margin margins logodds odds decision raw")
@@ -65,7 +66,7 @@ def score_hint(name: str) -> int:
     """How much a name sounds like a score: 2 much, 1 somewhat, 0 not at all, −1 the opposite."""
     if says(name, SCORE):
         return 2
-    if says(name, BYSTANDER | LABEL):
+    if says(name, BYSTANDER):
         return -1
     return int(says(name, MAYBE_SCORE))
 
