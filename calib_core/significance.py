@@ -10,7 +10,7 @@ from .ranked import Ranked, rank_scores
 
 # Above this Σp(1 − p), the running total is close to Brownian motion.
 _BROWNIAN_VARIANCE = 50
-# −ζ(1/2)/√(2π): how far, in step deviations, a path overshoots its sampled maximum (Siegmund).
+# −ζ(1/2)/√(2π): how far, in step deviations, a Brownian path's peak lies above its sampled one.
 _OVERSHOOT = 0.5826
 _WINDOW_STOPS, _WINDOW = 64, 4
 

@@ -67,7 +67,7 @@ def settle(page, timeout=60_000):
             || document.documentElement.classList.contains("shiny-busy")
             || [...document.querySelectorAll(".shiny-bound-output")]
               .some((e) => e.checkVisibility() && waiting(e));
-          if (busy || window.settling?.state !== state) window.settling = {state, since: Date.now()};
+          if (busy || window.settling?.state !== state) settling = {state, since: Date.now()};
           return Date.now() - window.settling.since > 350;
         }""",
         arg=os.urandom(4).hex(),

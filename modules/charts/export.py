@@ -64,7 +64,7 @@ def _draw_chart(
         _frame_axes(axes, chart.x, y, labelled=number == len(panels) - 1)
         if number == 0:
             axes.set_title(textwrap.fill(chart.title, 52), loc="left", size=11, parse_math=False)
-        for order, mark in enumerate(lay_out(marks, chart.x, y, width / height)):
+        for order, mark in enumerate(lay_out(marks, chart.x, y, width / height, shown)):
             _draw_mark(axes, mark, shown, order + 2)
         top -= height + 0.15
     figure.text(
@@ -90,9 +90,7 @@ def _frame_axes(axes: Axes, x: Axis, y: Axis, *, labelled: bool) -> None:
 
 
 def _draw_mark(axes: Axes, mark: Mark, frame: int, order: int) -> None:
-    items = slice(None) if mark.starts is None else slice(*mark.starts[frame : frame + 2])
-    c = {name: np.broadcast_to(values, len(mark))[items] for name, values in mark.columns.items()}
-    style, colour = mark.style, TONES[mark.tone]
+    c, style, colour = mark.items(frame), mark.style, TONES[mark.tone]
     common = {"alpha": style.get("opacity", 1), "zorder": order}
     if common["alpha"] == 0:
         return

@@ -13,10 +13,13 @@ from .marks import Mark, labels
 # Labels are placed for a phone-sized plot; on a larger one they only gain room.
 _PLOT_PIXELS, _LETTER_PIXELS, _HALF_HEIGHT = 330.0, 6.4, 8.0
 _PIXEL_OFFSET = 5
+_OBSTACLES = ("line", "points", "segments", "labels")
 
 
-def lay_out(marks: Sequence[Mark], x: Axis, y: Axis, aspect: float = 1.0) -> list[Mark]:
-    """The marks with coordinates from 0 to 1, followed by their lines' labels."""
+def lay_out(
+    marks: Sequence[Mark], x: Axis, y: Axis, aspect: float = 1.0, frame: int = 0
+) -> list[Mark]:
+    """The marks with coordinates from 0 to 1, then their lines' labels, placed for `frame`."""
     axes = {"x": x, "y": y}
     placed = [
         replace(
@@ -28,13 +31,13 @@ def lay_out(marks: Sequence[Mark], x: Axis, y: Axis, aspect: float = 1.0) -> lis
         )
         for mark in marks
     ]
-    return placed + _line_labels(placed, np.array([_PLOT_PIXELS, _PLOT_PIXELS / aspect]))
+    return placed + _line_labels(placed, np.array([_PLOT_PIXELS, _PLOT_PIXELS / aspect]), frame)
 
 
-def _line_labels(marks: Sequence[Mark], size: Floats) -> list[Mark]:
+def _line_labels(marks: Sequence[Mark], size: Floats, frame: int) -> list[Mark]:
     if not any(mark.label for mark in marks):
         return []
-    traces = [(mark, _trace(mark) * size) for mark in marks if mark.kind in ("line", "points")]
+    traces = [(mark, _trace(mark, frame) * size) for mark in marks if mark.kind in _OBSTACLES]
     taken = np.concatenate([trace for _, trace in traces])
     found = []
     for mark, trace in traces:
@@ -75,16 +78,18 @@ def _clearance(centres: Floats, half: Floats, obstacles: Floats) -> Floats:
     return np.maximum(across, up).min(axis=1)
 
 
-def _trace(mark: Mark) -> Floats:
-    """A few dozen visible positions along a mark. Frames are judged by the middle one."""
-    xy = np.stack(np.broadcast_arrays(*np.atleast_1d(mark.columns["x"], mark.columns["y"])), 1)
-    if mark.starts is not None:
-        middle = (len(mark.starts) - 1) // 2
-        xy = xy[mark.starts[middle] : mark.starts[middle + 1]]
+def _trace(mark: Mark, frame: int) -> Floats:
+    """A few dozen visible positions along a mark."""
+    c = mark.items(frame)
+    if mark.kind == "segments":
+        x, y = (np.linspace(c[f"{a}0"], c[f"{a}1"], 7).ravel() for a in "xy")
+    else:
+        x, y = c["x"], c["y"]
+    xy = np.stack([x, y], axis=1)
     xy = xy[np.isfinite(xy).all(axis=1)]
     if mark.kind == "line" and len(xy) > 1:
         walked = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(xy, axis=0).T))])
         stops = np.linspace(0, walked[-1], 48)
         xy = np.stack([np.interp(stops, walked, xy[:, 0]), np.interp(stops, walked, xy[:, 1])], 1)
-    xy = xy[:: len(xy) // 60 + 1]
+    xy = xy[:: len(xy) // 110 + 1]
     return xy[((xy >= 0) & (xy <= 1)).all(axis=1)]

@@ -40,17 +40,18 @@ class _ColumnPool:
 
 
 def _chart(chart: Chart, pool: _ColumnPool) -> dict[str, Any]:
-    panels = [_panel(chart.marks, chart.x, chart.y, chart.aspect, pool)]
-    if chart.strip:
-        panels.append(_panel(chart.strip.marks, chart.x, chart.strip.y, 6, pool))
     frames = chart.frames
+    start = frames.start if frames else 0
+    panels = [(chart.y, lay_out(chart.marks, chart.x, chart.y, chart.aspect, start))]
+    if strip := chart.strip:
+        panels.append((strip.y, lay_out(strip.marks, chart.x, strip.y, 6, start)))
     return {
         "title": chart.title,
         "alt": chart.alt,
         "caption": chart.caption,
         "aspect": chart.aspect,
         "x": _axis(chart.x),
-        "panels": panels,
+        "panels": [{"y": _axis(y), "marks": [_mark(m, pool) for m in ms]} for y, ms in panels],
         "frames": frames
         and {
             "label": frames.label,
@@ -63,12 +64,6 @@ def _chart(chart: Chart, pool: _ColumnPool) -> dict[str, Any]:
 
 def _axis(axis: Axis) -> dict[str, Any]:
     return {"label": axis.label, "ticks": axis.placed_ticks()}
-
-
-def _panel(
-    marks: Sequence[Mark], x: Axis, y: Axis, aspect: float, pool: _ColumnPool
-) -> dict[str, Any]:
-    return {"y": _axis(y), "marks": [_mark(mark, pool) for mark in lay_out(marks, x, y, aspect)]}
 
 
 def _mark(mark: Mark, pool: _ColumnPool) -> dict[str, Any]:
