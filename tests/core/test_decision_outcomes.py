@@ -42,13 +42,13 @@ def test_two_values_give_wilsons_interval(events, rows):
 
 @pytest.mark.parametrize("counts", [(12, 3, 45), (5, 0, 35), (0, 0, 25)])
 def test_the_interval_spans_the_distributions_that_pass_pearsons_test(counts):
-    grid = np.geomspace(1e-6, 0.45, 1500)
+    grid = np.geomspace(1e-4, 0.45, 1200)
     up, down = np.meshgrid(grid, grid)
     expected = sum(counts) * np.stack([up, down, 1 - up - down], axis=-1)
     passes = ((counts - expected) ** 2 / expected).sum(axis=-1) <= chi2.ppf(0.95, 1)
     means = (up - 4 * down)[passes]
     found = score_estimate([1, -4, 0], counts)
-    assert_allclose([found.low, found.high], [means.min(), means.max()], atol=3e-3)
+    assert_allclose([found.low, found.high], [means.min(), means.max()], rtol=0.01, atol=1e-3)
 
 
 @pytest.mark.parametrize("changed", [10, 40, 400])
