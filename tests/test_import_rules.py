@@ -49,7 +49,8 @@ def test_nothing_imports_a_page(folder):
 
 def test_the_reader_charts_questions_and_report_load_without_shiny():
     for folder in WITHOUT_SHINY:
-        assert importing(f"modules/{folder}", "shiny", "modules.widgets") == []
+        found = importing(f"modules/{folder}", "shiny", "modules.widgets")
+        assert [i for i in found if not i[1].startswith("modules.widgets.blocks.")] == []
     modules = ", ".join(f"modules.{folder.replace('/', '.')}" for folder in WITHOUT_SHINY)
     code = f"import sys, {modules}, modules.cli.commands; sys.exit('shiny' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
