@@ -49,7 +49,7 @@ def own_results(scene: Scene, student: Student) -> str:
     if not marked:
         return str(tags.p("You have no scored answers, so there is no diagram of your own."))
     you = judge(marked)
-    chart = embedded_chart(forecaster_chart(you, tone="s4"))
+    chart = embedded_chart(forecaster_chart(you, tone="s6"))
     return str(TagList(chart, tags.p(you.reading), hint(brier_text(you))))
 
 

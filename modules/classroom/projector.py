@@ -6,7 +6,6 @@ www/js/classroom.js fills in the counts and the nicknames, which change too ofte
 from htmltools import Tag, TagAttrValue, TagChild, tags
 
 from ..charts.measure_text import counted
-from ..charts.quiz import brier_text
 from ..widgets.blocks import hint, lead, notice, row, split, stack
 from .address import PhoneAddress
 from .question_view import explanation, heading, option_list, question_block
@@ -116,14 +115,14 @@ def _results(scene: Scene) -> TagChild:
     students = counted(len(scene.standing_of), "student")
     words = stack(
         tags.div(
-            tags.h1("Was the room as right as it was sure?"),
+            tags.h1("Was the room calibrated?"),
             lead(scene.crowd.reading),
-            hint(f"{students}, {asked}. {brier_text(scene.crowd)}"),
+            hint(f"{students}, {asked}. Dots on the dashed line are calibrated."),
         ),
         tags.section(tags.h2("Leaderboard"), leaderboard(scene, 5))
         if scene.room.leaderboard
         else None,
-        tags.section(tags.h2("Topics, worst first"), worst_topics(scene)),
+        tags.section(tags.h2("Topics that went worst"), worst_topics(scene, 3)),
     )
     return split(room_diagram(scene.crowd), words)
 
@@ -143,7 +142,10 @@ def _toolbar(scene: Scene) -> Tag:
         for at, step in enumerate(steps(room))
     ]
     full_screen = tags.button("Full screen", type="button", class_="btn quiet", data_local="fill")
-    return tags.div(buttons, full_screen, class_="room-steps")
+    tools = tags.button(
+        "Key, files, settings", type="button", class_="btn quiet", data_local="tools"
+    )
+    return tags.div(buttons, tags.span(tools, full_screen), class_="room-steps")
 
 
 def _qr_code(room: Room, address: PhoneAddress) -> Tag:

@@ -68,12 +68,12 @@ def explanation(scene: Scene) -> Tag | None:
 def _votes(scene: Scene, option: int) -> Tag:
     votes, first = scene.votes, scene.first_votes
     count, share = int(votes.count[option]), float(votes.share[option])
-    detail = counted(count, "vote")
+    detail = f"{share:.0%} of all"
     detail += f", {votes.confidence[option]:.0%} sure" if count else ""
     detail += f"; {first.share[option]:.0%} at first" if first else ""
     return tags.span(
         tags.progress(value=f"{share:.3f}", max=1, aria_hidden="true"),
-        tags.strong(f"{share:.0%}"),
+        tags.strong(counted(count, "vote")),
         tags.small(detail),
         class_="option-votes",
     )

@@ -37,7 +37,7 @@ def leaderboard(scene: Scene, most: int) -> Tag:
     return table("Leaderboard", ["Student", "Right", "Points"], rows, note + POINTS_RULE)
 
 
-def worst_topics(scene: Scene) -> Tag:
+def worst_topics(scene: Scene, most: int) -> Tag:
     titles, totals = scene.topics
     rows = [
         [
@@ -46,7 +46,7 @@ def worst_topics(scene: Scene) -> Tag:
             f"{totals.confidence[at]:.0%}",
             f"{totals.answers[at]:,}",
         ]
-        for at in np.argsort(totals.share_right, kind="stable")
+        for at in np.argsort(totals.share_right, kind="stable")[:most]
     ]
     note = "A topic rests on only a few questions, so one hard question can sink it."
-    return table("Topics, worst first", ["Topic", "Right", "Sure", "Answers"], rows, note)
+    return table("Topics that went worst", ["Topic", "Right", "Sure", "Answers"], rows, note)

@@ -176,6 +176,6 @@ def _example() -> Tag:
     right, confidence = simulate_room([*CONFIDENCE_STOPS], 600, seed=0)
     return tags.div(
         room_diagram(assess_forecaster(right, confidence, crowd=True)),
-        hint("A simulated room. Dots under the dashed line were right less often than sure."),
+        hint("A simulated room: over-confident wherever a dot is under the dashed line."),
         class_="class-example",
     )

@@ -40,6 +40,7 @@ function changeRoom(change) {
 const FORGET = "Without a saved key, nobody can open or delete this room again. Forget it?";
 const localActions = {
   save: () => keys.download(),
+  tools: () => root.querySelector(".room-tools").scrollIntoView({ behavior: "smooth" }),
   leave: () => changeRoom(() => keys.enter(null)),
   forget: () => confirm(FORGET) && changeRoom(() => keys.forget(keys.open)),
   fill: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen?.()),
@@ -111,6 +112,7 @@ on("deleted", ({ code }) => changeRoom(() => keys.forget(code)));
 new MutationObserver((changes) => {
   if (!changes.some(({ target }) => target.matches(".shiny-html-output"))) return;
   showLive();
-  const lost = !document.activeElement.checkVisibility?.() || document.activeElement === document.body;
+  const focused = document.activeElement;
+  const lost = focused === document.body || !focused.getClientRects().length;
   if (focusNext && lost) root.querySelector(focusNext)?.focus({ preventScroll: true });
 }).observe(root, { childList: true, subtree: true });
