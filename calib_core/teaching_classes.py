@@ -31,9 +31,10 @@ def _leading_classes(z: Floats) -> Ints:
 
 
 def _telling_row(data: Predictions, seed: int) -> int:
-    """A row from the less confident half, where more than one bar can be seen."""
-    doubtful = np.argsort(data.y_prob.max(axis=1), kind="stable")[: (data.rows + 1) // 2]
-    return int(np.random.default_rng(seed).choice(doubtful))
+    """A row whose top probability is near 80%: one class leads, and others can still be seen."""
+    distance = np.abs(data.y_prob.max(axis=1) - 0.8)
+    nearest = np.argsort(distance, kind="stable")[: max(data.rows // 10, 10)]
+    return int(np.random.default_rng(seed).choice(nearest))
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,8 +37,9 @@ class Trial:
 
     Attributes
     ----------
-    gain
-        The held-out Brier score before, minus after, paired row by row.
+    gain, own_gain
+        The Brier score before, minus after: on the held-out rows, paired row by row, and on
+        the rows that it was fitted on.
     curve
         The map. With many classes there is none, so this is the mean output at each score.
     cloud
@@ -53,15 +54,16 @@ class Trial:
     own: Scorecard
     held_out: Scorecard
     gain: Estimate
+    own_gain: float
     curve: Curve
     cloud: Curve
     followed: Floats
 
     @property
-    def overfits(self) -> bool:
-        """Whether its own rows' ECE is under half the held-out one, and clearly flatters it."""
-        own, new = (card.measures for card in (self.own, self.held_out))
-        return own["ece"].value < new["ece"].value / 2 and own["brier"].value < new["brier"].low
+    def flattery(self) -> float:
+        """The share of its held-out ECE that its own rows do not show."""
+        own, held_out = (card.measures["ece"].value for card in (self.own, self.held_out))
+        return 1 - own / held_out if held_out > 1e-12 else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -173,6 +175,7 @@ def try_recipes(
 def _trial(recipe: Recipe, train: _Side, test: _Side, grid: Floats, followed: Ints) -> Trial:
     calibrator = fit_recipe(recipe, train.data)
     own = train.scorecard(apply_calibrator(calibrator, train.data))
+    own_before = brier_by_row(train.data.y_true, train.data.y_prob).mean()
     result = apply_calibrator(calibrator, test.data)
     y, after = result.y_true, result.y_prob
     shown = np.unique(np.linspace(0, len(y) - 1, _ROWS_KEPT).astype(np.int64))
@@ -183,6 +186,7 @@ def _trial(recipe: Recipe, train: _Side, test: _Side, grid: Floats, followed: In
         own=own,
         held_out=test.scorecard(result),
         gain=mean_estimate(brier_by_row(y, test.data.y_prob) - brier_by_row(y, after)),
+        own_gain=float(own_before - own.measures["brier"].value),
         curve=map_curve(calibrator, grid) if after.ndim == 1 else test.mean_curve(after),
         cloud=Curve(test.given[shown], test.entry(after)[shown]),
         followed=test.entry(after)[followed],

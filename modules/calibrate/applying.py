@@ -25,6 +25,7 @@ from .layout import section, when_done
 from .parcel import Parcel
 from .shape import shape_of
 
+_SCALES = {"": "As when it was fitted"} | {str(key): text for key, text in SCALES.items()}
 _SOURCES = {"above": "The one above", "saved": "A saved one"}
 
 
@@ -46,7 +47,7 @@ def apply_ui(limits: Limits) -> Tag:
         fold(
             "Columns and scale of the new file",
             controls.text_field("new_columns", "Score columns", hint=columns),
-            controls.menu("new_scale", "Scale", {"": "As when it was fitted", **SCALES}),
+            controls.menu("new_scale", "Scale", _SCALES),
         ),
     )
     return section(

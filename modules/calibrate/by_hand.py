@@ -18,7 +18,7 @@ from ..widgets.background import Job, Work
 from ..widgets.blocks import hint, lead, stack, table, with_hint
 from ..widgets.chart import chart_output, render_chart
 from .layout import opening, reveal_button, revealed, when_done
-from .shape import redraw_guard
+from .shape import RedrawGuard
 
 _CLOSE_ENOUGH = 1.002
 
@@ -43,7 +43,7 @@ def by_hand_ui() -> Tag:
 
 
 def by_hand_server(input: Inputs, sample: Job[Predictions]) -> None:
-    unless_changed = redraw_guard()
+    ranges = RedrawGuard(lambda: _platt_ranges(bench(), when_done(optimum)))
 
     @reactive.calc
     def bench() -> Workbench:
@@ -62,9 +62,7 @@ def by_hand_server(input: Inputs, sample: Job[Predictions]) -> None:
 
     @render.ui
     def platt_sliders() -> Tag:
-        ranges = _platt_ranges(bench(), when_done(optimum))
-        unless_changed(ranges)
-        (w_low, w_high), (m_low, m_high) = ranges
+        (w_low, w_high), (m_low, m_high) = ranges()
         w, m = (w_low + w_high) / 2, (m_low + m_high) / 2
         return stack(
             controls.slider("w", "w: the steepness", w_low, w_high, w, step=_step(w_high - w_low)),

@@ -22,7 +22,7 @@ from ..widgets.background import Job, Progress, Work
 from ..widgets.blocks import hint, lead, row
 from ..widgets.chart import chart_output, render_chart
 from ..widgets.context import PageContext
-from .comparing_text import advice, standings_table
+from .comparing_text import advice, curve_words, standings_table
 from .layout import opening, section, when_done
 from .method_controls import glossary_ui, ticked_recipes
 from .shape import USABLE, data_of
@@ -168,7 +168,7 @@ def _curve_server(input: Inputs, finished: Callable[[], Contest]) -> None:
     @render.ui
     def curve_reading() -> TagChild:
         req(not learning.running())
-        return curve_reading(when_done(learning))
+        return curve_words(when_done(learning))
 
     @render_chart
     def curve() -> Chart:

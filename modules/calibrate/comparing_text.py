@@ -2,6 +2,7 @@
 
 from htmltools import Tag, TagChild, TagList, tags
 
+from calib_core.calibrators import CALIBRATORS
 from calib_core.comparison import Comparison, Standing
 from calib_core.comparison_curve import LearningCurve
 
@@ -21,9 +22,19 @@ def advice(comparison: Comparison) -> Tag:
     finding, colon, rest = comparison.advice.sentence.partition(":")
     return tags.div(
         lead(tags.strong(finding + colon), rest),
-        hint(" ".join([comparison.description, *comparison.notes])),
+        hint(" ".join([comparison.description, *comparison.notes, _simpler(comparison)])),
         class_="calibrate-advice",
     )
+
+
+def _simpler(comparison: Comparison) -> str:
+    """When a flexible method leads only narrowly, name the first plain one that is as good."""
+    chosen, tied = comparison.advice.recipe, comparison.advice.tied
+    plain = [recipe for recipe in tied if CALIBRATORS[recipe.method].traits.parametric]
+    if chosen is None or CALIBRATORS[chosen.method].traits.parametric or not plain:
+        return ""
+    first = min(plain, key=lambda r: (r.multiclass is not None, list(CALIBRATORS).index(r.method)))
+    return f"{first.label} is tied with it, and simpler."
 
 
 def standings_table(comparison: Comparison) -> Tag:
@@ -76,5 +87,5 @@ def curve_words(curve: LearningCurve) -> TagList:
         )
     return TagList(
         lead(sentence),
-        hint("Methods with few parameters learn fast. Flexible ones need more rows to catch up."),
+        hint("Methods of a fixed shape learn fast. Flexible ones need more rows to catch up."),
     )

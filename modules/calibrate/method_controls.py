@@ -25,10 +25,14 @@ _WAYS = {
 
 def methods_ui() -> list[TagChild]:
     """The ticks of the Try tab."""
-    whole = controls.checklist("vectors", "For the whole row", _short(WHOLE_ROW), ["temperature"])
+    whole = controls.checklist(
+        "vectors", "Methods for the whole row", _short(WHOLE_ROW), ["temperature"]
+    )
     return [
         only_for("many", whole),
-        controls.checklist("methods", "For one score", _short(ONE_SCORE), ["beta", "isotonic"]),
+        controls.checklist(
+            "methods", "Methods for one score", _short(ONE_SCORE), ["beta", "isotonic"]
+        ),
         only_for("many", ways_ui("try")),
     ]
 

@@ -1,7 +1,7 @@
 """Parts of the page that depend on the kind of data, and sliders whose range does."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from htmltools import Tag, TagChild, tags
 from shiny import render, req, ui
@@ -13,6 +13,7 @@ from ..widgets import controls
 from ..widgets.blocks import notice
 from ..widgets.context import PageContext
 
+T = TypeVar("T")
 Shape = Literal["one", "many", "unusable"]
 USABLE: tuple[Shape, ...] = ("one", "many")
 
@@ -23,7 +24,7 @@ def shape_of(data: Predictions) -> Shape:
     return "many" if data.kind == "multiclass" else "one"
 
 
-def only_for(shapes: Shape | tuple[Shape, ...], *children: TagChild, class_: str = "") -> Tag:
+def only_for(shapes: Shape | tuple[Shape, ...], *children: TagChild, class_: str = "stack") -> Tag:
     return controls.shown_when("shape", shapes, *children, class_=class_)
 
 
@@ -61,12 +62,16 @@ def shape_server(context: PageContext) -> None:
         )
 
 
-def redraw_guard() -> Callable[[object], None]:
-    """For an output that holds controls: it stays as it is until the key passed in changes."""
-    last: list[object] = []
+class RedrawGuard(Generic[T]):
+    """Keeps an output that holds controls, and so their values, until what it shows changes."""
 
-    def unless_changed(key: object) -> None:
-        req(last != [key], cancel_output=True)
-        last[:] = [key]
+    def __init__(self, shows: Callable[[], T]) -> None:
+        self._shows = shows
+        self._drawn: list[T] = []
 
-    return unless_changed
+    def __call__(self) -> T:
+        # If `shows` raises, the output goes blank, and must be drawn again whatever comes next.
+        drawn, self._drawn = self._drawn, []
+        self._drawn = [self._shows()]
+        req(drawn != self._drawn, cancel_output=True)
+        return self._drawn[0]

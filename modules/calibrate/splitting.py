@@ -18,7 +18,7 @@ from ..widgets.blocks import hint
 from ..widgets.context import PageContext
 from ..widgets.files import drop_zone, upload_of
 from .layout import when_done
-from .shape import redraw_guard
+from .shape import RedrawGuard
 
 _SPLITS = {
     "random": "At random, many times",
@@ -64,15 +64,13 @@ def splitting_ui(limits: Limits) -> TagList:
 def splitting_server(
     input: Inputs, context: PageContext, limits: Limits
 ) -> Callable[[], Splitting]:
-    unless_changed = redraw_guard()
+    columns = RedrawGuard(lambda: reading.table.names if (reading := context.reading()) else ())
 
     @render.ui
     def id_control() -> TagChild:
-        reading = context.reading()
-        unless_changed(reading and reading.table.names)
-        if reading is None:
+        if not (offered := columns()):
             return None
-        names = {"": "Choose a column"} | {name: name for name in reading.table.names}
+        names = {"": "Choose a column"} | {name: name for name in offered}
         why = "Rows of one patient or one race are alike, so they must not be on both sides."
         return controls.menu("id_column", "Id column", names, hint=why)
 

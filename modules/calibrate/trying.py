@@ -22,7 +22,7 @@ from ..widgets.chart import chart_output, render_chart
 from ..widgets.context import PageContext, is_small
 from .layout import opening, section, when_done
 from .method_controls import glossary_ui, methods_ui, settings_ui, ticked_recipes
-from .shape import USABLE, data_of, redraw_guard
+from .shape import USABLE, RedrawGuard, data_of
 from .trying_text import errors_table, reading
 
 _SIZES = (10, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
@@ -42,6 +42,7 @@ def try_ui() -> TagList:
             methods_ui(),
             row(ui.output_ui("size_control"), controls.seed_button("split", "Split again")),
             settings_ui(),
+            chart_output("flattery"),
         ),
         section("Own rows and new rows", ui.output_ui("errors"), glossary_ui()),
         section(
@@ -64,7 +65,7 @@ def try_ui() -> TagList:
 
 def try_server(input: Inputs, context: PageContext) -> None:
     size = reactive.value(_ALL)
-    unless_changed = redraw_guard()
+    half = RedrawGuard(lambda: data_of(context, *USABLE).rows // 2)
 
     @reactive.effect(priority=1)
     def follow_size() -> None:
@@ -72,10 +73,9 @@ def try_server(input: Inputs, context: PageContext) -> None:
 
     @render.ui
     def size_control() -> Tag:
-        most = data_of(context, *USABLE).rows // 2
-        unless_changed(most)
+        most = half()
         stops: dict[float, str] = {n: f"{n:,}" for n in _SIZES if n < most}
-        stops[_ALL] = "half of all"
+        stops[_ALL] = "half the data"
         with reactive.isolate():
             value = size() if size() in stops else _ALL
         return controls.stop_slider("size", "Rows to fit on", stops, value)
@@ -100,6 +100,11 @@ def try_server(input: Inputs, context: PageContext) -> None:
     @render_chart
     def maps() -> Chart:
         return maps_trials.maps_chart(when_done(tried))
+
+    @render_chart
+    def flattery() -> Chart | list[Chart]:
+        play = when_done(tried)
+        return maps_trials.flattery_chart(play) if play.trials else []
 
     @render.ui
     def errors() -> TagChild:

@@ -27,10 +27,17 @@ def _sentence(play: Playground, best: Trial) -> TagChild:
     if gain.low > 0:
         old, new = play.followed.probability, best.followed
         at = int((abs(new - old) * play.followed.bin_rows).argmax())
-        return [name, f" improves these scores. It turns one of {old[at]:.0%} into {new[at]:.0%}."]
+        return [
+            name,
+            f" improves these scores. It turns a score of {old[at]:.0%} into {new[at]:.0%}.",
+        ]
     if gain.high < 0:
         return ["On new rows, even the best ticked method, ", name, ", makes the scores worse."]
-    return ["On new rows the best ticked method, ", name, ", is not clearly better than none."]
+    return [
+        "On new rows the best ticked method, ",
+        name,
+        ", is not clearly better than leaving the scores alone.",
+    ]
 
 
 def _evidence(play: Playground, best: Trial) -> str:
@@ -42,10 +49,11 @@ def _evidence(play: Playground, best: Trial) -> str:
         f"Fitted on {fitted_on} and measured on {before.bins.rows:,} others, where ECE goes from "
         f"{ece(before)} to {ece(best.held_out)} ({binning_name(BINS)})."
     )
-    if overfitted := next((trial for trial in play.trials if trial.overfits), None):
+    vainest = max(play.trials, key=lambda trial: trial.flattery)
+    if vainest.flattery > 0.5:
         text += (
-            f" {overfitted.recipe.label} overfits: ECE is {ece(overfitted.own)} on its own rows "
-            f"and {ece(overfitted.held_out)} on new ones."
+            f" {vainest.recipe.label} looks better than it is: {ece(vainest.own)} on its own "
+            f"rows, and {ece(vainest.held_out)} on new ones."
         )
     return text
 
@@ -67,7 +75,8 @@ def errors_table(play: Playground) -> Tag:
     ranked = f", for the class ranked {play.rank}" if play.data.kind == "multiclass" else ""
     note = (
         "A method flatters itself on the rows it was fitted on, so trust the held-out figures; "
-        f"under each is its 95% interval. ECE has {binning_name(BINS)}{ranked}. "
+        f"under each is its 95% interval. ECE has {binning_name(BINS)}{ranked}; "
+        "on few rows, chance alone makes it large. "
         + " ".join(
             f"{column(key).label}: {_uncapitalised(column(key).explanation)}" for key in keys
         )

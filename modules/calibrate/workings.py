@@ -65,7 +65,7 @@ def workings_ui() -> TagList:
             "mean, until nothing falls.",
             chart_output("pooling"),
             row(
-                controls.slider("pool_rows", "Rows to draw, at most", 6, 40, 16),
+                controls.slider("pool_rows", "Rows to draw, at most", 6, 40, 24),
                 controls.seed_button("pool_seed", "Other rows"),
             ),
         ),

@@ -18,7 +18,7 @@ from .reliability import DiagramAxes, axes_for, diagonal, shorten
 MAP_AXES = DiagramAxes(Axis("Score", percent=True), Axis("Calibrated probability", percent=True))
 
 # Blue is the data's and purple the truth's, so no method has either.
-_METHOD_TONES = ("s5", "s6", "s3", "s2", "s7", "s8", "s9", "s10", "ink")
+_METHOD_TONES = ("s5", "s8", "s3", "s2", "s6", "s9", "ink", "s7", "s10")
 _MOST_ROWS_SHOWN = 200
 
 
@@ -37,6 +37,11 @@ def map_axes(data: Predictions, grid: Floats) -> DiagramAxes:
     y = Axis(f"Calibrated {event if data.kind == 'binary' else 'confidence'}", percent=True)
     raw = has_raw_scores(data)
     return DiagramAxes(Axis("Raw score", grid[0], grid[-1]) if raw else axes_for(data).x, y)
+
+
+def named_rows(names: Sequence[str]) -> Axis:
+    """A y axis of names, from the top down: name i lies at −i."""
+    return Axis("", 0.4 - len(names), 0.6, ticks={-i: name for i, name in enumerate(names)})
 
 
 def map_line(curve: Curve, label: str = "", tone: str = "repaired", dashed: bool = False) -> Mark:

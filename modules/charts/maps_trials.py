@@ -7,8 +7,17 @@ import numpy as np
 from calib_core.teaching import has_raw_scores
 from calib_core.teaching_trials import FOLLOWED_SCORES, Playground, Scorecard, Trial
 
-from .maps import map_axes, map_chart, map_line, method_tones, observed_dots, outcome_dots
-from .marks import Chart, Frames, Mark, labels, line, points, segments
+from .axes import fitted_axis
+from .maps import (
+    map_axes,
+    map_chart,
+    map_line,
+    method_tones,
+    named_rows,
+    observed_dots,
+    outcome_dots,
+)
+from .marks import Chart, Frames, Mark, Tips, labels, line, points, segments
 from .measure_text import counted, number
 from .methods_text import short_label
 from .reliability import DiagramAxes, axes_for, confidence_axes, reliability_chart
@@ -43,6 +52,25 @@ def maps_chart(play: Playground) -> Chart:
         caption += " Lines: the mean calibrated confidence of held-out rows at each confidence."
     marks.append(observed_dots(play.observed, axes))
     return map_chart(marks, axes, title="Calibration maps", caption=caption)
+
+
+def flattery_chart(play: Playground) -> Chart:
+    """What each method gains on its own rows, and what is left of that on new ones."""
+    names = [short_label(trial.recipe) for trial in play.trials]
+    marks = [segments(0, 1, 0, -len(names), "muted", dashed=True, width=1.2)]
+    for place, (trial, tone) in enumerate(zip(play.trials, trial_tones(play), strict=True)):
+        own, new = trial.own_gain, trial.gain
+        tips = Tips("{0}\nOwn rows {1:.4f}\nHeld out {2:.4f}", [names[place], own, new.value])
+        marks += [
+            segments(new.low, -place, new.high, -place, tone, width=5, opacity=0.25),
+            points(own, -place, tone, radius=5.5, hollow=True),
+            points(new.value, -place, tone, tips=tips),
+        ]
+    ends = [(t.own_gain, t.gain.value, t.gain.low, t.gain.high) for t in play.trials]
+    x, y = fitted_axis("Fall in Brier score (further right is better)", ends), named_rows(names)
+    title = "The gain on own and on held-out rows"
+    caption = "Ring: on its own rows. Dot: on held-out rows, with a 95% interval."
+    return Chart(title, f"{title}. {caption}", x, y, marks, 15 / (len(names) + 0.2), caption)
 
 
 def before_chart(play: Playground) -> Chart:

@@ -16,7 +16,7 @@ from calib_core.teaching_classes import (
 )
 
 from .axes import Axis, fitted_axis
-from .maps import map_chart, map_line, observed_dots
+from .maps import map_chart, map_line, named_rows, observed_dots
 from .marks import Chart, Frames, Tips, animate, boxes, labels, line, points, segments
 from .measure_text import counted, number
 from .reliability import DiagramAxes, confidence_axes, event_axes, reliability_chart, shorten
@@ -24,11 +24,6 @@ from .tones import series_tone
 from .triangle import on_triangle, triangle_chart
 
 _HEAT = Frames("Temperature", [f"{t:g}" for t in TEMPERATURES], TEMPERATURES.index(1))
-
-
-def _named_rows(names: Sequence[str]) -> Axis:
-    """A y axis for horizontal bars: bar i lies at −i."""
-    return Axis("", 0.4 - len(names), 0.6, ticks={-i: name for i, name in enumerate(names)})
 
 
 def heated_row_chart(row: HeatedRow, names: Sequence[str]) -> Chart:
@@ -46,7 +41,7 @@ def heated_row_chart(row: HeatedRow, names: Sequence[str]) -> Chart:
     caption = f"Blue: as given. The true class is “{shorten(names[row.label])}”."
     if len(names) > len(at):
         caption += f" These are the {len(at)} highest of {len(names):,} classes."
-    y = _named_rows([shorten(names[k], 11) for k in row.classes])
+    y = named_rows([shorten(names[k], 11) for k in row.classes])
     x, title = Axis("Probability", percent=True), "One row"
     return Chart(title, f"{title}. {caption}", x, y, marks, caption=caption, frames=_HEAT)
 
@@ -127,7 +122,7 @@ def order_charts(row: OrderedRow, names: Sequence[str]) -> list[Chart]:
         ]
         texts = [number(value, 1) for value in values]
         marks.append(labels(np.maximum(values, 0), at, texts, anchor="start", dx=4))
-        y_axis = _named_rows([shorten(names[k], 11) for k in classes])
+        y_axis = named_rows([shorten(names[k], 11) for k in classes])
         alt = f"{title}: {', '.join(texts)}."
         return Chart(title, alt, x, y_axis, marks, 1.9 if len(given) < 6 else 1.35, caption)
 

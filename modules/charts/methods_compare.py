@@ -30,9 +30,10 @@ def gain_chart(comparison: Comparison) -> Chart:
         tips = Tips("{0}\nGain {1:.4f}\n{2:.4f} to {3:.4f}", [standing.label, value, low, high])
         name = f"{standing.label} · {verdict}" if verdict else standing.label
         marks += [
+            segments(x.low, -place, low, -place, "noise", width=0.8, opacity=0.5),
             segments(low, -place, high, -place, tone),
             points(value, -place, tone, radius=4.5, hollow=hollow, tips=tips),
-            labels(x.low, -place, name, anchor="start", dx=4, dy=13),
+            labels(x.low, -place, name, anchor="start", dx=4, dy=12),
         ]
     hidden = len(comparison.standings) - len(shown)
     caption = "Bars are 95% intervals." + (f" The table has {hidden} more." if hidden else "")

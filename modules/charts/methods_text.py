@@ -41,7 +41,7 @@ def short_label(recipe: Recipe, way: bool = False) -> str:
 
 
 def parameters_text(parameters: Mapping[str, float]) -> str:
-    return ", ".join(f"{name} = {significant(value)}" for name, value in parameters.items())
+    return ", ".join(f"{name}\xa0=\xa0{significant(value)}" for name, value in parameters.items())
 
 
 def significant(value: float) -> str:
@@ -52,13 +52,13 @@ def significant(value: float) -> str:
 
 def traits_text(recipe: Recipe) -> str:
     traits = CALIBRATORS[recipe.method].traits
-    words = ["few parameters" if traits.parametric else "flexible"]
+    words = ["fixed shape" if traits.parametric else "flexible"]
     if recipe.multiclass == "top":
         words.append("keeps the predicted class")
     elif traits.keeps_ranking and recipe.multiclass in (None, "shared"):
         words.append("keeps the ranking")
     else:
-        words.append("may change the ranking")
+        words.append("may tie or reorder")
     return ", ".join(words)
 
 
