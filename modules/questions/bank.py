@@ -38,7 +38,8 @@ def make_question(key: str, level: int, seed: int) -> Question:
         return shuffled(written_questions()[key], seed)
     generator, dice = GENERATORS[key], Dice(key, level, seed)
     made = first_clear(lambda: generator.make(dice, level))
-    return shuffled(replace(made, key=key, topic=generator.topic, level=level), seed)
+    question = replace(made, key=key, topic=generator.topic, level=level)
+    return shuffled(question, seed) if generator.shuffle else question
 
 
 def draw_keys(

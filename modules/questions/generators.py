@@ -10,13 +10,16 @@ from .question import Question
 
 @dataclass(frozen=True)
 class Generator:
+    """`make` may raise `Unclear` to be run again. Without `shuffle`, it orders its options."""
+
     topic: str
     make: Callable[[Dice, int], Question]
     multiple_choice: bool = True
+    shuffle: bool = True
 
 
 GENERATORS: Mapping[str, Generator] = {
-    "diagram-match": Generator("meaning", make_diagrams.diagram_match),
+    "diagram-match": Generator("meaning", make_diagrams.diagram_match, shuffle=False),
     "draw-diagram": Generator("meaning", make_diagrams.draw_diagram, multiple_choice=False),
     "read-bin": Generator("bins", make_diagrams.read_bin),
     "confidence-shape": Generator("shapes", make_shapes.confidence_shape),

@@ -75,7 +75,7 @@ def diagram_match(dice: Dice, level: int) -> Question:
             segments(left, top, right, top, "gap", dashed=True),
             labels(middle[spoilt], abs(top - 0.04), "as drawn", "gap"),
         )
-    return ask(
+    question = ask(
         f"Does the diagram match these forecasts? {_EDGE_RULE * (level == 3)}".strip(),
         answers[spoilt],
         wrong,
@@ -84,6 +84,8 @@ def diagram_match(dice: Dice, level: int) -> Question:
         revealed=revealed,
         table=days.table,
     )
+    in_order = sorted(question.options, key=lambda option: answers.index(option.text))
+    return replace(question, options=tuple(in_order), right=spoilt)
 
 
 def draw_diagram(dice: Dice, level: int) -> Question:
@@ -124,7 +126,9 @@ def _days(dice: Dice, level: int) -> Days:
         for name, outcome in (("Rain", True), ("Dry", False))
     ]
     table = Table(["Outcome", "Forecasts on those days"], listed)
-    return Days(table, bin_scores(rained, forecasts / 100, size))
+    bins = bin_scores(rained, forecasts / 100, size)
+    require(np.ptp(bins.frequency) > 0)
+    return Days(table, bins)
 
 
 def read_bin(dice: Dice, level: int) -> Question:

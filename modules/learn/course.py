@@ -1,0 +1,90 @@
+"""The lessons and the pages that close the course, each drawn once for all visitors."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from htmltools import HTML, Tag, tags
+
+from .markup import definitions, to_page
+
+_FOLDER = Path(__file__).parent / "lessons"
+
+_drawn: dict[str, HTML] = {}
+# A class that opens a lesson together computes its figures once, not thirty times.
+_drawing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """A lesson has a `number`; the glossary and the references have None."""
+
+    key: str
+    number: int | None
+    title: str
+    summary: str
+    text: str
+
+    @property
+    def address(self) -> str:
+        return f"#learn/{self.key}"
+
+
+@cache
+def chapters() -> Mapping[str, Chapter]:
+    """In reading order. A file is NUMBER-KEY.md or KEY.md: a title, a summary, then the text."""
+    found = []
+    for path in _FOLDER.glob("*.md"):
+        number, _, key = path.stem.partition("-") if path.stem[0].isdigit() else ("", "", path.stem)
+        title, summary, text = path.read_text(encoding="utf-8").split("\n\n", 2)
+        place = int(number) if number else None
+        found.append(Chapter(key, place, title.removeprefix("# "), summary, text))
+    found.sort(key=lambda chapter: (chapter.number is None, chapter.number, chapter.key))
+    return {chapter.key: chapter for chapter in found}
+
+
+def lessons() -> list[Chapter]:
+    return [chapter for chapter in chapters().values() if chapter.number]
+
+
+def is_drawn(key: str) -> bool:
+    return key in _drawn
+
+
+def drawn(key: str) -> HTML:
+    """A chapter's HTML. The first call for each takes up to a second."""
+    if key not in _drawn:
+        with _drawing:
+            if key not in _drawn:
+                _drawn[key] = HTML(str(_article(chapters()[key])))
+    return _drawn[key]
+
+
+def _article(chapter: Chapter) -> Tag:
+    order = list(chapters().values())
+    following = order[order.index(chapter) + 1 :]
+    place = f" · Lesson {chapter.number} of {len(lessons())}" if chapter.number else ""
+    if chapter.number and chapter.number == len(lessons()):
+        onward = tags.a("Next: take the quiz", href="#quiz", class_="btn primary")
+    elif following:
+        onward = tags.a(
+            f"Next: {following[0].title}", href=following[0].address, class_="btn primary"
+        )
+    else:
+        onward = None
+    return tags.article(
+        tags.p(tags.a("The course", href="#learn"), place, class_="hint"),
+        tags.h1(chapter.title),
+        tags.p(chapter.summary, class_="lead"),
+        to_page(chapter.text, definitions(chapters()["glossary"].text)),
+        tags.nav(
+            onward,
+            tags.a("All lessons", href="#learn"),
+            class_="lesson-onward",
+            aria_label="Lessons",
+        ),
+        class_="lesson",
+        data_lesson=chapter.key,
+    )

@@ -1,0 +1,95 @@
+// A student's answers, kept in this browser. docs/questions.md describes the format, and
+// modules/questions/progress.py checks it. Every change raises "progress:changed" on the document.
+
+const KEY = "calibration-lab.progress";
+const FORMAT = "calibration-lab-progress";
+const VERSION = 1;
+const MAX_ANSWERS = 2000;
+
+const blank = () => ({ format: FORMAT, version: VERSION, answers: [], lessons: [], quiz: null });
+
+// Used in place of the browser's storage when that is closed, full, or holds something not ours.
+let inMemory = null;
+
+function fallBack(progress, cause) {
+  inMemory = progress;
+  for (const host of document.querySelectorAll(".progress-problem")) {
+    host.firstElementChild.textContent = `${cause} New answers last only until this page is closed, unless you export them from the Quiz page.`;
+    host.hidden = false;
+  }
+  return progress;
+}
+
+export function readProgress() {
+  if (inMemory) return inMemory;
+  let stored;
+  try {
+    stored = JSON.parse(localStorage.getItem(KEY)) ?? blank();
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) return fallBack(blank(), "This browser allows no storage.");
+  }
+  if (stored?.version > VERSION) {
+    return fallBack(blank(), "Your saved progress is from a newer Calibration Lab, and is left as it is.");
+  }
+  const sound =
+    stored?.format === FORMAT &&
+    Array.isArray(stored.lessons) &&
+    Array.isArray(stored.answers) &&
+    stored.answers.every((answer) => typeof answer?.question === "string");
+  return sound ? stored : fallBack(blank(), "Your saved progress is damaged; reset it to save again.");
+}
+
+const announce = () => document.dispatchEvent(new Event("progress:changed"));
+
+/** Reads afresh before it writes, so that two tabs do not undo each other. */
+export function changeProgress(change) {
+  const progress = readProgress();
+  change(progress);
+  progress.answers = progress.answers.slice(-MAX_ANSWERS);
+  try {
+    if (!inMemory) localStorage.setItem(KEY, JSON.stringify(progress));
+  } catch {
+    fallBack(progress, "This browser’s storage is full.");
+  }
+  announce();
+}
+
+export const answersByName = () => new Map(readProgress().answers.map((a) => [a.question, a]));
+
+export function forgetAnswers(names) {
+  changeProgress((progress) => {
+    progress.answers = progress.answers.filter(({ question }) => !names.includes(question));
+  });
+}
+
+/** Where both hold an answer to one question, the one given here stays. */
+export function mergeProgress({ answers, lessons }) {
+  changeProgress((progress) => {
+    const all = [...progress.answers, ...answers];
+    const first = new Map(all.toReversed().map((answer) => [answer.question, answer]));
+    const kept = (list) => list.filter((answer) => first.get(answer.question) === answer);
+    progress.answers = [...kept(answers), ...progress.answers];
+    progress.lessons = [...new Set([...progress.lessons, ...lessons])];
+  });
+}
+
+export function resetProgress() {
+  try {
+    localStorage.removeItem(KEY);
+    inMemory = null;
+    for (const host of document.querySelectorAll(".progress-problem")) host.hidden = true;
+  } catch {
+    inMemory = blank();
+  }
+  announce();
+}
+
+export function exportProgress() {
+  const { quiz, ...progress } = readProgress();
+  const file = new Blob([JSON.stringify(progress, null, 1)], { type: "application/json" });
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: `${FORMAT}.json` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+addEventListener("storage", ({ key }) => (key === KEY || key === null) && announce());
