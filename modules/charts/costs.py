@@ -1,10 +1,12 @@
 """Pictures of one cost matrix: lines for two classes, regions for three, bars for any number."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from calib_core.arrays import Floats
 from calib_core.decision_regions import line_regions, triangle_regions
 from calib_core.decisions import best_actions, check_costs, expected_costs
 
@@ -28,6 +30,39 @@ def percent(share: float) -> str:
     """A percentage to three figures, or as many more as keep it from rounding to 100%."""
     digits = next((d for d in range(3, 12) if float(f"{share:.{d}g}") < 1), 3)
     return f"{amount(100 * share, digits)}%"
+
+
+def costs_chart(
+    costs: Floats,
+    classes: Sequence[str],
+    actions: Sequence[str],
+    p: Floats | None,
+    cost_label: str = "Expected cost",
+) -> Chart:
+    """The picture that suits the number of classes. Above three it needs `p`."""
+    if len(classes) == 2:
+        at = None if p is None else float(p[1])
+        chart = cost_lines_chart(costs, classes[1], actions, at, y_label=cost_label)
+        return replace(chart, caption="The lowest line is the best action.")
+    if len(classes) == 3:
+        caption = "The nearer a corner, the more probable its class. Colour shows the best action."
+        return replace(regions_chart(costs, classes, actions, p), caption=caption)
+    if p is None:
+        raise ValueError("With more than three classes, the picture needs the probabilities.")
+    chart = cost_bars_chart(costs, actions, p)
+    return replace(chart, x=replace(chart.x, label=cost_label))
+
+
+def probabilities_at(classes: int, x: float, y: float) -> Floats | None:
+    """The probabilities under a click on `costs_chart`; bars have none."""
+    if classes == 2:
+        return np.clip([1 - x, x], 0, 1)
+    if classes > 3:
+        return None
+    frame = triangle_chart("abc", [], title="", alt="")
+    corners = np.vstack([*on_triangle(np.eye(3)), np.ones(3)])
+    inside = np.linalg.solve(corners, [frame.x.value_at(x), frame.y.value_at(y), 1]).clip(0)
+    return inside / inside.sum()
 
 
 def cost_lines_chart(
@@ -57,7 +92,7 @@ def cost_lines_chart(
         label = shorten(name, 22)
         marks.append(line([0, 1], matrix[:, action], series_tone(action), label=label, width=1.5))
     for index, s in enumerate(stretches[1:]):
-        marks += _crossing(s.low, y, index)
+        marks += marker(s.low, f"threshold {percent(s.low)}", y, index)
     if p is not None:
         here = expected_costs([p], matrix)[0]
         marks.append(segments(p, y.low, p, here.max(), "ink", width=1))
@@ -65,6 +100,7 @@ def cost_lines_chart(
             tips = [f"{actions[action]}: {amount(here[action], 4)}"]
             tone = series_tone(action)
             marks.append(points(p, here[action], tone, radius=6, hollow=not best, tips=tips))
+    marks.sort(key=lambda mark: mark.kind == "labels")  # over every line
     where = "; ".join(
         f"{actions[s.action]} from {percent(s.low)} to {percent(s.high)}" for s in stretches
     )
@@ -72,18 +108,19 @@ def cost_lines_chart(
     return Chart(title, f"{title}. The lowest line is best: {where}.", x, y, marks, aspect=1.25)
 
 
-def _crossing(at: float, y: Axis, index: int) -> list[Mark]:
-    text, left = f"threshold {percent(at)}", at > 0.65
+def marker(at: float, text: str, y: Axis, row: int = 0, tone: str = "muted") -> list[Mark]:
+    """A dashed upright on a 0-to-1 axis. Labels in different rows never overlap."""
+    left = at > 0.55
     return [
-        line([at, at], [y.low, y.high], "muted", dashed=True, width=1.2),
+        line([at, at], [y.low, y.high], tone, dashed=True, width=1.2),
         labels(
             at,
             y.high,
             text,
-            "muted",
+            tone,
             anchor="end" if left else "start",
             dx=-5 if left else 5,
-            dy=-9 - 15 * index,
+            dy=-9 - 15 * row,
         ),
     ]
 
@@ -106,7 +143,7 @@ def regions_chart(
             line(np.append(x, x[0]), np.append(y, y[0]), "muted", width=0.8),
         ]
         centre = np.clip(x.mean(), 0.13, 0.87), y.mean()
-        names.append(labels(*centre, shorten(actions[action], 16), tone))
+        names.append(labels(*centre, shorten(actions[action]), tone))
     if p is not None:
         tip = "\n".join(f"{n}: {percent(q)}" for n, q in zip(classes, np.ravel(p), strict=True))
         names.append(points(*on_triangle(p), "ink", radius=6, tips=[tip]))
@@ -134,7 +171,7 @@ def cost_bars_chart(costs: ArrayLike, actions: Sequence[str], p: ArrayLike) -> C
         if chosen.any()
     ]
     ticks = {
-        float(at): "✓ " * bool(won) + shorten(name, 14)
+        float(at): "✓ " * bool(won) + shorten(name)
         for at, name, won in zip(place, actions, best, strict=True)
     }
     title = "Expected cost of each action"

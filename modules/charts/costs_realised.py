@@ -1,0 +1,167 @@
+"""Pictures of what decisions cost on a data set."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from calib_core.arrays import Floats
+from calib_core.decision_curves import (
+    RatioCurve,
+    RatioCurves,
+    action_above,
+    best_in_hindsight,
+    threshold_costs,
+)
+from calib_core.decision_outcomes import Outcome, SortedScores
+from calib_core.decisions import cost_threshold
+from calib_core.estimates import Estimate
+
+from .axes import Axis, fitted_axis
+from .costs import marker, percent
+from .marks import Chart, Frames, Mark, Tips, band, boxes, labels, line, points, segments
+from .measure_text import number
+from .reliability import shorten
+
+_STOPS = np.arange(101) / 100
+_GRID = np.arange(201) / 200
+
+
+def decimals_for(estimate: Estimate) -> int:
+    """Enough decimals for two figures of the margin and, within reason, three of the value."""
+    margin = (estimate.high - estimate.low) / 2
+    if margin < 1e-200:
+        return 2
+    finest = min(margin, max(abs(estimate.value), margin / 10) / 10)
+    return min(max(1 - math.floor(math.log10(finest)), 0), 14)
+
+
+def threshold_chart(
+    scores: SortedScores, costs: Floats, actions: Sequence[str], score_name: str
+) -> Chart:
+    """Realised cost against threshold, with a frame for each whole percentage."""
+    bayes, best = cost_threshold(costs).threshold, best_in_hindsight(scores, costs)
+    marked = np.array([0.5] if bayes is None else [0.5, bayes])
+    raw = threshold_costs(scores.raw, costs, np.union1d(_GRID, [*marked, best.threshold]))
+    marked_cost = raw.cost[np.searchsorted(raw.threshold, marked)]
+    # The far ends can cost many times more than any sensible threshold, and would flatten it.
+    sensible = max(marked_cost.max(), min(raw.cost[0], raw.cost[-1]))
+    top = min(raw.high.max(), 1.6 * sensible - 0.6 * min(raw.low.min(), 0))
+    y = fitted_axis("Cost per case", raw.low.min(), top)
+    y = replace(y, high=y.high + 0.12 * (y.high - y.low))
+
+    marks = [band(raw.threshold, raw.low, raw.high, "model", opacity=0.13)]
+    if scores.calibrated is not None:
+        repaired = threshold_costs(scores.calibrated, costs, raw.threshold)
+        marks.append(line(raw.threshold, repaired.cost, "repaired", label="calibrated"))
+    marks += [
+        line(raw.threshold, raw.cost, "model", label="raw scores"),
+        *marker(0.5, "50%", y, 2),
+        *marker(best.threshold, f"best in hindsight {percent(best.threshold)}", y, 1, "gap"),
+        *([] if bayes is None else marker(bayes, f"Bayes {percent(bayes)}", y, 0, "ink")),
+        points(marked, marked_cost, "model", radius=3.5),
+        points(best.threshold, best.cost, "gap", radius=3.5),
+    ]
+
+    at, above = np.searchsorted(raw.threshold, _STOPS), action_above(costs)
+    slid = points(_STOPS, raw.cost[at], "model", radius=6, hollow=True)
+    foot = segments(_STOPS, y.low, _STOPS, raw.cost[at], "model", width=1)
+    marks += [mark.in_frames(np.arange(len(at) + 1)) for mark in (foot, slid)]
+    marks.sort(key=lambda mark: mark.kind == "labels")  # over the other markers' lines
+    digits = decimals_for(Estimate(raw.cost.min(), raw.low.mean(), raw.high.mean()))
+    captions = [
+        f"Raw scores above {raw.threshold[i]:.0%}: “{shorten(actions[above], 24)}” in "
+        f"{raw.confusion[i, :, above].sum():,} of {scores.raw.rows:,} rows, at "
+        f"{number(raw.cost[i], digits)} per case "
+        f"({number(raw.low[i], digits)} to {number(raw.high[i], digits)})."
+        for i in at
+    ]
+    title = "Realised cost against threshold"
+    alt = f"{title}. In hindsight the raw scores are cheapest at {percent(best.threshold)}."
+    frames = Frames("Threshold", [f"{stop:.0%}" for stop in _STOPS], 50, captions)
+    x = Axis(f"Threshold on {score_name}", percent=True)
+    return Chart(title, alt, x, y, marks, aspect=1.25, frames=frames)
+
+
+def promises_chart(rules: Mapping[str, tuple[Outcome, str]]) -> Chart:
+    """For each named rule and its tone, the cost promised beside the cost delivered."""
+    ends = [[o.promised, o.cost.low, o.cost.high] for o, _ in rules.values()]
+    x = fitted_axis("Cost per case", ends)
+    marks: list[Mark] = []
+    for row, (name, (outcome, tone)) in enumerate(rules.items()):
+        cost, digits = outcome.cost, decimals_for(outcome.cost)
+        promise, delivery = number(outcome.promised, digits), number(cost.value, digits)
+        marks += [
+            labels(x.low, -row, name, tone, anchor="start", dx=4, dy=20),
+            boxes(cost.low, cost.high, -row - 0.09, -row + 0.09, tone, opacity=0.25),
+            segments(outcome.promised, -row, cost.value, -row, tone, width=1),
+            points(
+                outcome.promised, -row, tone, radius=6, hollow=True, tips=[f"Promises {promise}"]
+            ),
+            points(cost.value, -row, tone, radius=4.5, tips=[f"Delivers {delivery}"]),
+        ]
+    title = "Promised and delivered cost"
+    caption = "○ what the scores promise; ● what they deliver, with its 95% interval."
+    y = Axis(low=0.6 - len(rules), high=0.7, ticks={})
+    return Chart(title, f"{title}, as in the table.", x, y, marks, aspect=1.9, caption=caption)
+
+
+def ratio_charts(curves: RatioCurves, actions: Sequence[str], present: float | None) -> list[Chart]:
+    """The cost curve, the saving and the net-benefit curve. `present` marks today's costs."""
+    c = curves.threshold
+    models = {"raw scores": (curves.raw, "model")}
+    if curves.calibrated:
+        models["calibrated"] = (curves.calibrated, "repaired")
+
+    def chart(title: str, y: Axis, marks: list[Mark], caption: str) -> Chart:
+        here = [] if present is None else marker(present, "your costs", y)
+        x = Axis("Bayes threshold c", percent=True)
+        return Chart(title, f"{title}. {caption}", x, y, marks + here, 1.1, caption)
+
+    def lines(measure: str, y: Axis) -> list[Mark]:
+        def of(curve: RatioCurve) -> Floats:
+            return getattr(curve, measure)
+
+        text = "Threshold {0:.1%}" + "".join(f"\n{n}: {{{i}:.4f}}" for i, n in enumerate(models, 1))
+        tips = Tips(text, [c[1::4], *(of(curve)[1::4] for curve, _ in models.values())])
+        return [
+            *(
+                line(c, of(curve), "muted", label=f"always {shorten(name, 14)}", width=1)
+                for curve, name in zip(curves.always, actions, strict=True)
+            ),
+            *(line(c, of(curve), tone, label=name) for name, (curve, tone) in models.items()),
+            boxes(c[1::4] - 0.01, c[1::4] + 0.01, y.low, y.high, "ink", opacity=0, tips=tips),
+        ]
+
+    floor = np.minimum(curves.always[0].cost, curves.always[1].cost)
+    cost = fitted_axis(
+        "Scaled cost per case", floor, *(m.cost for m, _ in models.values()), pad=0.25
+    )
+    most = float(curves.hindsight.net_benefit.max()) or 0.1
+    benefit = Axis("Net benefit per case", -0.25 * most, 1.2 * most)
+    charts = [
+        chart(
+            "Cost curve",
+            cost,
+            [line(c, curves.hindsight.cost, "gap", dashed=True, width=1), *lines("cost", cost)],
+            "Lower is better. Dashed orange is the best threshold in hindsight: optimistic.",
+        ),
+        chart(
+            "Net benefit",
+            benefit,
+            lines("net_benefit", benefit),
+            "Higher is better. True positives per case, less false ones weighted by c / (1 − c).",
+        ),
+    ]
+    if curves.saving:
+        saving, low, high = curves.saving
+        marks = [
+            band(c, low, high, "repaired", opacity=0.18),
+            line([0, 1], [0, 0], "muted", width=1),
+            line(c, saving, "repaired"),
+        ]
+        caption = "Measurable where the 95% band clears zero; at 1 ratio in 20 it may by chance."
+        y = fitted_axis("Scaled saving per case", low, high, pad=0.15)
+        charts.append(chart("What calibrating saves", y, marks, caption))
+    return charts

@@ -1,0 +1,86 @@
+"""Prepare a data set once for any costs: calibrate it out of fold, and sort it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from calib_core.arrays import Floats
+from calib_core.decision_curves import RatioCurves, ratio_curves
+from calib_core.decision_outcomes import (
+    Outcomes,
+    SortedScores,
+    row_outcomes,
+    sort_scores,
+    threshold_outcomes,
+)
+from calib_core.holdout import Progress, Recipe, out_of_fold
+from calib_core.predictions import Predictions
+
+from .sheet import MOST_CLASSES
+
+# Costs for two classes, costs for many, or accept-or-refer on the top-1 confidence.
+Mode = Literal["pair", "many", "refer"]
+FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`calibrated` is None if the fit failed, and `failure` then says why."""
+
+    mode: Mode
+    data: Predictions
+    method: str
+    calibrated: Floats | None
+    failure: str = ""
+    scores: SortedScores | None = None
+    curves: RatioCurves | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Costed:
+    """A study under one cost matrix."""
+
+    study: Study
+    costs: Floats
+    actions: tuple[str, ...]
+    outcomes: Outcomes
+
+
+def has_choice(data: Predictions) -> bool:
+    """Whether both a full matrix and accept-or-refer are on offer."""
+    return data.kind == "multiclass" and len(data.classes) <= MOST_CLASSES
+
+
+def mode_of(data: Predictions, task: str) -> Mode:
+    if data.kind == "binary":
+        return "pair"
+    return "many" if has_choice(data) and task == "matrix" else "refer"
+
+
+def prepare(data: Predictions, mode: Mode, method: str, progress: Progress) -> Study:
+    if mode == "refer" and data.kind == "multiclass":
+        data = Predictions("confidence", *data.event(), data.name, ("wrong", "right"))
+    recipe = Recipe.of(method)
+    try:
+        calibrated = out_of_fold(recipe, data, FOLDS, progress=progress).y_prob
+        study = Study(mode, data, recipe.label, calibrated)
+    except ValueError as error:
+        study = Study(mode, data, recipe.label, None, str(error))
+    if mode == "many":
+        return study
+    progress(0.95, "Sorting the scores…")
+    scores = sort_scores(data.y_true, data.y_prob, study.calibrated)
+    return replace(study, scores=scores, curves=ratio_curves(scores))
+
+
+def needs_rows(study: Study, costs: Floats) -> bool:
+    """Whether these costs take a pass over every row, rather than a few binary searches."""
+    return study.scores is None or costs.shape != (2, 2)
+
+
+def apply_costs(
+    study: Study, costs: Floats, actions: tuple[str, ...], progress: Progress | None = None
+) -> Costed:
+    if study.scores and not needs_rows(study, costs):
+        return Costed(study, costs, actions, threshold_outcomes(study.scores, costs))
+    outcomes = row_outcomes(study.data.y_true, study.data.y_prob, study.calibrated, costs, progress)
+    return Costed(study, costs, actions, outcomes)
