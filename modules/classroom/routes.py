@@ -1,17 +1,17 @@
 """The phones' plain routes. Every address is relative, so they work behind a path prefix."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
 
 import orjson
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from . import identity, phone_view
 from .database import StorageError
+from .phone_files import phone_file
 from .room import Room, Student
 from .school import School
 from .store import Answer
@@ -21,7 +21,6 @@ COOKIE = "calibration_lab_phone"
 
 _COOKIE_SECONDS = 180 * 24 * 3600
 _LONGEST_BODY = 2_000
-_POLICY = "default-src 'self'; base-uri 'none'"
 _TOO_MANY = "There have been too many tries from this network. Wait a minute, and try again."
 
 Handler = Callable[[School, Request], Awaitable[Response]]
@@ -46,6 +45,7 @@ def phone_routes(school: School) -> list[BaseRoute]:
 
     return [
         route("/join", _page),
+        route("/join/files/{name}", _file),
         route("/join/", _to_page),
         route("/join/{code}", _to_page),
         route("/join/{code}/state", _state),
@@ -58,8 +58,7 @@ def phone_routes(school: School) -> list[BaseRoute]:
 
 async def _page(school: School, request: Request) -> Response:
     """The token comes with the page, so a join whose reply is lost can be sent again."""
-    page = Path(__file__).with_name("phone.html").read_bytes()
-    response = HTMLResponse(page, headers={"Content-Security-Policy": _POLICY})
+    response = phone_file("phone.html", request)
     response.set_cookie(
         COOKIE,
         _token(request) or identity.new_token(),
@@ -69,6 +68,10 @@ async def _page(school: School, request: Request) -> Response:
         httponly=True,
     )
     return response
+
+
+async def _file(school: School, request: Request) -> Response:
+    return phone_file(request.path_params["name"], request)
 
 
 async def _to_page(school: School, request: Request) -> Response:

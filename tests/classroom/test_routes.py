@@ -164,3 +164,13 @@ def test_an_uploaded_question_stays_text(lesson):
     lesson.take("next")
     assert "&lt;img src=x" in ada.state()["html"]
     assert "<img" not in ada.state()["html"]
+
+
+def test_a_phones_files_are_compressed_and_sent_once(lesson):
+    phone = lesson.phone()
+    first = phone.get("/join/files/phone.css")
+    assert first.headers["content-encoding"] == "gzip"
+    assert ".question-option" in first.text
+    again = phone.get("/join/files/phone.css", headers={"if-none-match": first.headers["etag"]})
+    assert again.status_code == 304
+    assert phone.get("/join/files/schema.sql").status_code == 404
