@@ -11,6 +11,7 @@ from ..charts.reliability import shorten
 from ..widgets import blocks
 from .reader import Choice, ReadError, Reading, Table, interpret, positive_options
 from .reader.errors import counted
+from .reader.reading import LEFT_OUT
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_SCORES = 3, 7, 4
 MOST_POSITIVES = 200
@@ -71,7 +72,7 @@ def tick_box_label(names: tuple[str, ...]) -> str:
 def notes(reading: Reading) -> Tag:
     """Warnings and rows that were left out matter more than the other notes, so they stand out."""
     data = reading.predictions
-    weighty = {*data.warnings, *(note for note in data.notes if note.startswith("Left out"))}
+    weighty = {*data.warnings, *(note for note in data.notes if note.startswith(LEFT_OUT))}
     items = (tags.strong(note) if note in weighty else note for note in data.notes + data.warnings)
     return tags.ul(*map(tags.li, items), class_="upload-notes")
 

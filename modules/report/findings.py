@@ -14,6 +14,7 @@ from ..charts.classes import class_chart
 from ..charts.marks import Chart
 from ..charts.measure_text import binning_name, counted, interval, measure_rows, number
 from ..charts.reliability import axes_for, reliability_chart, shorten, truth_marks
+from ..data.reader.reading import LEFT_OUT
 from ..widgets.blocks import hint, lead, notice, table, with_hint
 from .blocks import picture, pictures, section
 
@@ -36,6 +37,7 @@ def opening(assessment: Assessment, advice: str) -> Tag:
     return tags.header(
         tags.h1("Calibration report"),
         tags.p(tags.strong(data.name), f" · {counted(data.rows, 'row')} · {kind}"),
+        *(hint(note) for note in data.notes if note.startswith(LEFT_OUT)),
         *(notice(warning, kind="problem") for warning in data.warnings),
         tags.div(picture(_diagram(assessment, "Reliability diagram")), words, class_="pictures"),
     )

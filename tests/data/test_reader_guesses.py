@@ -177,6 +177,14 @@ def test_reversed_scores_are_warned_of_and_not_turned_round():
     assert read({"score": 1 - P, "label": Y}, positive="0").predictions.warnings == ()
 
 
+def test_predicted_classes_do_not_pass_for_scores():
+    with pytest.raises(Question, match="No column looks like scores"):
+        read({"true_label": 20 * K, "pred_label": 20 * TOP})
+    assert (
+        "Every score is 0 or 1" in read({"y": Y, "y_pred": (P > 0.5) * 1}).predictions.warnings[0]
+    )
+
+
 def test_scores_that_ignore_the_label_are_warned_of():
     assert "no higher" in read({"score": NOISE, "label": Y}).predictions.warnings[0]
 
@@ -195,6 +203,7 @@ def test_the_positive_class_picks_its_own_column_of_a_pair():
     data = read(BINARY["predict_proba by class"], positive="HAM").predictions
     assert (data.classes, data.model) == (("spam", "ham"), "ham")
     assert np.array_equal(data.y_true, 1 - Y)
+    assert read(BINARY["mirrored outcomes"], positive="0").score_columns == ("b_prob",)
 
 
 def test_rounded_rows_are_rescaled_with_a_note_but_a_broken_row_is_refused():

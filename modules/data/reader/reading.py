@@ -26,7 +26,9 @@ from .labels import (
 from .roles import Roles, assign_roles, group_column
 from .scales import guess_scale, missing_scores, needed_columns, to_scores
 from .table import Table
-from .words import CORRECT, folded, says, words
+from .words import CORRECT, NO, folded, says, words
+
+LEFT_OUT = "Left out"  # how every note about unused rows begins
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +129,7 @@ def keep_rows(table: Table, reasons: dict[str, Mask]) -> tuple[Ints, list[str]]:
     for reason, applies in reasons.items():
         if (rows := np.flatnonzero(applies & kept)).size:
             counts.append(f"{counted(len(rows), 'row')} {reason}")
-            notes.append(f"Left out {counts[-1]} ({table.places(rows)}).")
+            notes.append(f"{LEFT_OUT} {counts[-1]} ({table.places(rows)}).")
             kept[rows] = False
     if not kept.any():
         raise ReadError(f"No row can be used: the file has {' and '.join(counts)}.")
@@ -169,7 +171,9 @@ def _pair_outcomes(
         usable = (outcomes.codes[rows] >= 0) & ~np.isnan(lead)
         rising = association(outcomes.codes[rows][usable], lead[usable])
         shared = [len({*words(column.name)} & {*words(label.name)}) for column in pair]
-        second = rising >= 0 if shared[0] == shared[1] else shared[1] > shared[0]
+        second = rising >= 0
+        if shared[0] != shared[1]:  # "home_won" is 1 with the probability in "home_prob"
+            second = (shared[1] > shared[0]) != (category_key(outcomes.classes[1]) in NO)
     return outcomes, pair if second else pair[::-1]
 
 
@@ -230,6 +234,8 @@ def _doubts(predictions: Predictions) -> list[str]:
     models: dict[str, Floats] = {predictions.model: predictions.y_prob, **predictions.other_models}
     advice = " Check which class is the positive one." if predictions.kind == "binary" else ""
     doubts = []
+    if np.isin(predictions.y_prob, (0, 1)).all():
+        doubts.append("Every score is 0 or 1. Are these predicted classes, and not probabilities?")
     for name, y_prob in models.items():
         rising = association(y_true, y_prob[rows])
         if rising < -CLEAR:

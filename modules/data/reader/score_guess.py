@@ -11,7 +11,7 @@ from .evidence import CLEAR, column_association
 from .labels import columns_by_name
 from .scales import sampled, whole_scale
 from .table import Table
-from .words import CONFIDENCE, PREDICTED, SCORE, label_hint, says, score_hint, words
+from .words import CONFIDENCE, LABEL, PREDICTED, SCORE, label_hint, says, score_hint, words
 
 MOST_MODELS = 8
 
@@ -21,6 +21,7 @@ def score_candidates(table: Table, taken: Sequence[Column] = ()) -> list[Column]
     numeric = [
         column for column in table.columns if column not in taken and column.sampled_numbers.size
     ]
+    numeric = [column for column in numeric if column.is_continuous or not _names_labels(column)]
     hints = {column: score_hint(column.name) for column in numeric}
     varied = [
         column
@@ -38,6 +39,10 @@ def score_candidates(table: Table, taken: Sequence[Column] = ()) -> list[Column]
         or [column for column in varied if hints[column] >= 0 and not _counts_rows(column)]
         or [column for column in numeric if hints[column] > 0 and label_hint(column.name) < 1]
     )
+
+
+def _names_labels(column: Column) -> bool:
+    return says(column.name, LABEL | {"class"}) and not says(column.name, SCORE)
 
 
 def _names_predicted_class(column: Column) -> bool:
