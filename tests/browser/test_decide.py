@@ -117,7 +117,7 @@ def test_a_link_with_a_bad_cell_opens_and_recovers(visit):
 
 def test_an_uploads_class_names_never_reach_a_link(visit, tmp_path):
     rows = [f"{'zebra' if i % 3 else 'okapi'},{0.2 + i / 100}" for i in range(60)]
-    (tmp_path / "zoo.csv").write_text("\n".join(["label,score", *rows]))
+    (tmp_path / "zoo.csv").write_text("\n".join(["label,p_zebra", *rows]))
     page = visit(DATA)
     upload(page, tmp_path / "zoo.csv")
     expect(page.locator("[data-sheet=decide-pair] table")).to_contain_text("say zebra")
