@@ -120,6 +120,15 @@ def row_outcomes(
     return _outcomes(matrix, (counts[0], mass[0]), (counts[1], mass[1]), with_calibration)
 
 
+def whole_rows(y_prob: Floats) -> Floats:
+    """n × K scores rescaled to sum to 1, or the same array if they do. Zeros become uniform."""
+    totals = y_prob.sum(axis=1, keepdims=True)
+    if np.abs(totals - 1).max() < 1e-3:
+        return y_prob
+    uniform = np.full(y_prob.shape, 1 / y_prob.shape[1])
+    return np.divide(y_prob, totals, out=uniform, where=totals > 0)
+
+
 def refer_costs(referral: float) -> Floats:
     """Costs for (wrong, right) × (refer, accept), when an accepted mistake costs 1.
 

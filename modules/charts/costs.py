@@ -45,7 +45,7 @@ def costs_chart(
         chart = cost_lines_chart(costs, classes[1], actions, at, y_label=cost_label)
         return replace(chart, caption="The lowest line is the best action.")
     if len(classes) == 3:
-        caption = "The nearer a corner, the more probable its class. Colour shows the best action."
+        caption = "The nearer a corner, the more probable its class."
         return replace(regions_chart(costs, classes, actions, p), caption=caption)
     if p is None:
         raise ValueError("With more than three classes, the picture needs the probabilities.")

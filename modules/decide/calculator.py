@@ -100,4 +100,4 @@ def calculator_server(input: Inputs) -> None:
     @render.ui
     def shift_working() -> TagChild:
         shift = prior.shift_of(sheet())
-        return prior.shift_working(shift) if shift else hint("Put right the marked cells to go on.")
+        return prior.shift_working(shift) if shift else hint("Correct the marked cells to see it.")

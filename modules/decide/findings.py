@@ -41,6 +41,8 @@ def finding(costed: Costed) -> TagList:
         f"The raw scores promise {number(raw.promised, digits)} per case and deliver "
         f"{number(raw.cost.value, digits)} ({interval(raw.cost, digits)})."
     )
+    if costed.study.rescaled:
+        promise += " Expected costs need rows that sum to 1, so each row was divided by its sum."
     return TagList(_saving(costed), tags.p(promise, class_="decide-aside"))
 
 

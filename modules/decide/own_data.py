@@ -47,8 +47,8 @@ _ON_RATIOS = (
 
 
 def _only(modes: str, *children: TagChild) -> Tag:
-    """Shown while the `offer` output names one of `modes`; see www/css/decide.css."""
-    return tags.div(*children, data_for=modes, class_="stack")
+    """Shown while the `offer` output names one of `modes`; see www/js/decide-layout.js."""
+    return tags.div(*children, data_for=modes, hidden=True, class_="stack")
 
 
 def own_data_ui() -> Tag:

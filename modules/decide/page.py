@@ -22,7 +22,7 @@ def decide_ui() -> TagList:
         "pooling": pooling_ui(),
     }
     return TagList(
-        assets("css/decide.css", "js/decide.js"),
+        assets("css/decide.css", "js/decide.js", "js/decide-layout.js"),
         tags.div(tags.h1("What should I do?"), tabs, class_="decide-head"),
         [controls.shown_when("tab", key, part, class_="decide-tab") for key, part in parts.items()],
     )

@@ -11,6 +11,7 @@ from calib_core.decision_outcomes import (
     row_outcomes,
     sort_scores,
     threshold_outcomes,
+    whole_rows,
 )
 from calib_core.holdout import Progress, Recipe, out_of_fold
 from calib_core.predictions import Predictions
@@ -24,13 +25,17 @@ FOLDS = 5
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`calibrated` is None if the fit failed, and `failure` then says why."""
+    """`calibrated` is None if the fit failed, and `failure` then says why.
+
+    `rescaled` marks one-vs-rest scores whose rows had to be made to sum to 1.
+    """
 
     mode: Mode
     data: Predictions
     method: str
     calibrated: Floats | None
     failure: str = ""
+    rescaled: bool = False
     scores: SortedScores | None = None
     curves: RatioCurves | None = None
 
@@ -59,6 +64,9 @@ def mode_of(data: Predictions, task: str) -> Mode:
 def prepare(data: Predictions, mode: Mode, method: str, progress: Progress) -> Study:
     if mode == "refer" and data.kind == "multiclass":
         data = Predictions("confidence", *data.event(), data.name, ("wrong", "right"))
+    rescaled = False
+    if mode == "many" and (whole := whole_rows(data.y_prob)) is not data.y_prob:
+        data, rescaled = replace(data, y_prob=whole), True
     recipe = Recipe.of(method)
     try:
         calibrated = out_of_fold(recipe, data, FOLDS, progress=progress).y_prob
@@ -66,7 +74,7 @@ def prepare(data: Predictions, mode: Mode, method: str, progress: Progress) -> S
     except ValueError as error:
         study = Study(mode, data, recipe.label, None, str(error))
     if mode == "many":
-        return study
+        return replace(study, rescaled=rescaled)
     progress(0.95, "Sorting the scores…")
     scores = sort_scores(data.y_true, data.y_prob, study.calibrated)
     return replace(study, scores=scores, curves=ratio_curves(scores))

@@ -186,6 +186,16 @@ def test_pooling(visit):
     expect(page.locator("#decide-forecast_notes")).to_contain_text("undefined")
 
 
+def test_the_data_bar_shows_only_where_it_is_used(visit):
+    page = visit("#decide")
+    expect(page.locator("#data-bar")).to_be_hidden()
+    page.get_by_role("link", name="Explore", exact=True).click()
+    expect(page.locator("#data-bar")).to_be_visible()
+    page.get_by_role("link", name="Decide", exact=True).click()
+    page.get_by_role("radio", name="Your data").check()
+    expect(page.locator("#data-bar")).to_be_visible()
+
+
 def test_hidden_tabs_compute_nothing(visit):
     page = visit("#decide")
     sent = page.evaluate("Object.keys(Shiny.shinyapp.$values)")

@@ -115,6 +115,15 @@ def test_the_sentence_follows_the_interval(saving, sentence):
     assert sentence in words(findings.finding(costed))
 
 
+def test_one_vs_rest_scores_are_rescaled_and_the_page_says_so():
+    scores = np.tile([[0.9, 0.6, 0], [0.1, 0.3, 0.1], [0, 0, 0]], (10, 1))
+    data = Predictions("multiclass", np.arange(30) % 3, scores, classes=tuple("abc"))
+    study = prepare(data, "many", "temperature", lambda *_: None)
+    costed = apply_costs(study, 1 - np.eye(3), tuple("abc"))
+    assert costed.outcomes.raw.promised == pytest.approx((0.4 + 0.4 + 2 / 3) / 3)
+    assert "divided by its sum" in words(findings.finding(costed))
+
+
 AWKWARD = {
     "eight rows": (example("weather_repeated"), "no measurable difference"),
     "one row": (Predictions("binary", [1], [0.3]), "every row has the same outcome"),
