@@ -82,8 +82,7 @@ def _read(answers: int, hits: int, expected: float, p_value: float) -> tuple[Fin
             f"On average {expected / answers:.0%} sure, and right {hits / answers:.0%} of the "
             "time. Everyone met the same questions, so other questions could tell another story."
         )
-    facts = f"the confidences promised about {expected:.1f} right of {answers}, and the count was "
-    facts += f"{hits}."
+    facts = f"{hits} of {answers} right, where the stated confidence promised about {expected:.1f}."
     if p_value <= _LEVEL:
         finding: Finding = "over-confident" if hits < expected else "under-confident"
         caution = "Luck alone seldom makes a gap that large."

@@ -19,7 +19,7 @@ def forecaster_chart(
     marks: list[Mark] = [
         diagonal(""),
         labels(0.03, 0.93, "under-confident", "muted", anchor="start"),
-        labels(0.97, 0.07, "over-confident", "muted", anchor="end"),
+        labels(0.62, 0.07, "over-confident", "muted"),
         segments(f.confidence, f.low, f.confidence, f.high, tone, width=3, opacity=0.35),
         points(f.confidence, f.frequency, tone, radius=radius.round(1), tips=tips),
     ]

@@ -11,11 +11,14 @@ from calib_core.binnings import Binnings
 from calib_core.teaching import Curve
 
 from .axes import Axis
-from .marks import Chart, Mark, Tips, boxes, labels, line, points, segments
+from .marks import Anchor, Chart, Mark, Tips, boxes, labels, line, points, segments
 from .reliability import DiagramAxes, diagonal
 
 RAIN_AXES = DiagramAxes(
     Axis("Forecast chance of rain", percent=True), Axis("How often it rained", percent=True)
+)
+SEASON_AXES = DiagramAxes(
+    Axis("The old forecast", percent=True), Axis("The chance now", percent=True)
 )
 _TENTHS = {tenth / 10: f"{tenth / 10:.0%}" for tenth in range(11)}
 FINE_RAIN_AXES = DiagramAxes(*(replace(a, ticks=_TENTHS) for a in (RAIN_AXES.x, RAIN_AXES.y)))
@@ -69,18 +72,14 @@ def gap_marks(bins: Binnings) -> Mark:
     return segments(bins.mean_score, bins.mean_score, bins.mean_score, bins.frequency, width=2)
 
 
-def mistaken_point(x: float, y: float, text: str = "your answer") -> list[Mark]:
-    return [points(x, y, "gap", radius=6, hollow=True), _note(x, y, text)]
+def mistaken_point(x: float, y: float, text: str = "your answer", tone: str = "gap") -> list[Mark]:
+    anchor: Anchor = "end" if x > 0.6 else "start"
+    note = labels(x, y, text, tone, anchor=anchor, dx=-10 if x > 0.6 else 10)
+    return [points(x, y, tone, radius=6, hollow=True), note]
 
 
 def mistaken_curve(curve: Curve, text: str = "your answer") -> list[Mark]:
     return [line(curve.x, curve.y, "gap", label=text, dashed=True)]
-
-
-def _note(x: float, y: float, text: str) -> Mark:
-    if x > 0.6:
-        return labels(x, y, text, "gap", anchor="end", dx=-10)
-    return labels(x, y, text, "gap", anchor="start", dx=10)
 
 
 def _percents(shares: ArrayLike) -> list[str]:

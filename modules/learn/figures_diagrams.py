@@ -72,14 +72,18 @@ def eight_days() -> Figure:
         "4. The promise": "If every forecast kept its promise, the dots would lie on the diagonal.",
         "5. The gaps": f"No gap is wider than {100 * bins.mce:.0f} percentage points.",
     }
-    steps = len(captions)
+    steps, above, text = len(captions), seen > said, np.array(tallies)
+    tally_labels = [
+        labels(said[above], seen[above], text[above].tolist(), "model", dy=17),
+        labels(said[~above], seen[~above], text[~above].tolist(), "model", anchor="start", dx=17),
+    ]
     marks = [
         from_step(segments(said, 0, said, 1, "noise", width=30, opacity=0.15), 1, steps, last=2),
         from_step(diagonal(""), 3, steps),
         from_step(segments(said, said, said, seen, "gap", width=3), 4, steps),
         points(x, y, "muted", radius=5, hollow=True, tips=days),
         from_step(points(said, seen, radius=7), 2, steps),
-        from_step(labels(said, seen, tallies, "model", dy=17), 2, steps),
+        *(from_step(mark, 2, steps) for mark in tally_labels),
     ]
     ticks = {0: "dry 0%", 0.25: "25%", 0.5: "50%", 0.75: "75%", 1: "wet 100%"}
     up = Axis(RAIN_AXES.y.label, -0.05, 1.1, ticks=ticks)

@@ -17,12 +17,13 @@ from calib_core.teaching import Curve
 
 from ..charts.axes import Axis
 from ..charts.binless import cumulative_chart
-from ..charts.costs import cost_lines_chart
+from ..charts.costs import cost_lines_chart, percent
 from ..charts.lesson import film
 from ..charts.maps import map_chart, map_line
-from ..charts.marks import Chart, line, points, segments
-from ..charts.quiz_pictures import RAIN_AXES
-from ..charts.reliability import DiagramAxes, diagram_of
+from ..charts.marks import Chart, labels, line, points, segments
+from ..charts.quiz_pictures import RAIN_AXES, SEASON_AXES
+from ..charts.reliability import diagram_of
+from ..charts.tones import series_tone
 from .figures_diagrams import Figure, forecasters
 
 _KNOWLEDGE = {"nothing": 0, "a little": 0.5, "some": 1, "a fair bit": 1.5, "much": 2.5, "most": 4}
@@ -89,7 +90,9 @@ def running_total() -> Figure:
         curve = cumulative(rank_scores(*data.event()), 150)
         chart = cumulative_chart(curve, calibration_test(*data.event()), RAIN_AXES)
         x = replace(chart.x, label="Days, from the lowest forecast to the highest")
-        stills[name] = replace(chart, x=x, y=Axis("Running total, per day", -0.1, 0.1), aspect=1.2)
+        y = Axis("Running total, per day", -0.1, 0.1)
+        marks = [mark for mark in chart.marks if mark.kind != "labels"]
+        stills[name] = replace(chart, x=x, y=y, marks=marks, aspect=1.2)
     alt = "The running total of forecast minus outcome. The caption gives its furthest point."
     return {"": [film("The forecaster is", stills, alt=alt, start=3)]}
 
@@ -97,10 +100,12 @@ def running_total() -> Figure:
 def party() -> Figure:
     def still(cost: int) -> Chart:
         costs = [[0, cost], [10, 0]]
-        caption = (
-            f"Go indoors when the chance of rain is above {cost_threshold(costs).threshold:.0%}."
-        )
-        return replace(cost_lines_chart(costs, "rain", ["Outdoors", "Indoors"]), caption=caption)
+        chart = cost_lines_chart(costs, "rain", ["Outdoors", ""])
+        # A line's own label stays where it was first placed, and this line moves.
+        name = labels(0.75, cost / 4, "Indoors", series_tone(1), anchor="start", dy=13)
+        at = percent(cost_threshold(costs).threshold or 0)
+        caption = f"Go indoors when the chance of rain is above {at}."
+        return replace(chart, marks=[*chart.marks, name], caption=caption)
 
     stills = {str(cost): still(cost) for cost in range(1, 11)}
     alt = "Each choice's expected cost is a line, and the threshold is where they cross."
@@ -132,7 +137,6 @@ def wrong_threshold() -> Figure:
 
 def new_season() -> Figure:
     grid = np.linspace(0, 1, 81)
-    axes = DiagramAxes(Axis("The old forecast", percent=True), Axis("The chance now", percent=True))
 
     def still(prior: float) -> Chart:
         moved = float(shift_prior([0.8], 0.5, prior)[0])
@@ -141,7 +145,7 @@ def new_season() -> Figure:
             segments([0.8, 0.8], [0, moved], [0.8, 0], [moved, moved], "ink", width=1),
             points(0.8, moved, "repaired", radius=6),
         ]
-        return map_chart(marks, axes, caption=f"A forecast of 80% now means {moved:.0%}.")
+        return map_chart(marks, SEASON_AXES, caption=f"A forecast of 80% now means {moved:.0%}.")
 
     stills = {f"{p:.0%} of days": still(p) for p in (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8)}
     return {

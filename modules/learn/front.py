@@ -20,7 +20,7 @@ _WAYS_IN = (
     ),
     (
         "I have a model",
-        "Bring a file of scores and outcomes. Check them, repair them, and decide with them.",
+        "Bring a file of scores and outcomes, then check and repair them.",
         [("Check my scores", "#explore?v=1&data-source=upload"), ("See an example", "#explore")],
     ),
 )

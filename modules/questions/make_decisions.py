@@ -11,7 +11,7 @@ from calib_core.teaching import Curve
 from ..charts.costs import amount, cost_bars_chart, cost_lines_chart
 from ..charts.maps import map_chart, map_line
 from ..charts.marks import Chart, Mark, line, points
-from ..charts.quiz_pictures import mistaken_point
+from ..charts.quiz_pictures import SEASON_AXES, mistaken_point
 from .dice import Dice
 from .making import ask, first_clear, require, some_mistakes
 from .question import Option, Question, Table
@@ -58,8 +58,8 @@ class Party:
         return cost_bars_chart(self.costs, self.actions, self.p)
 
     def mistake(self, action: int, cost: float) -> list[Mark]:
-        if len(self.p) == 2:
-            return mistaken_point(self.p[1], cost)
+        if len(self.p) == 2:  # orange is taken by an action
+            return mistaken_point(self.p[1], cost, tone="ink")
         return [points(cost, -action, "gap", radius=6, hollow=True)]
 
 
@@ -135,7 +135,7 @@ def threshold(dice: Dice, level: int) -> Question:
         slips.append((crossed[0] / sum(crossed), "That leaves out the costs of the right calls."))
     ends = [picture.y.low, picture.y.high]
     mistakes = [
-        Option(f"{at:.0%}", why, [line([at, at], ends, "gap", label="your answer", dashed=True)])
+        Option(f"{at:.0%}", why, [line([at, at], ends, "ink", label="your answer", dashed=True)])
         for at, why in slips
     ]
     gains = " A negative cost is a gain." * (dry < 0)
@@ -180,7 +180,7 @@ def prior_shift(dice: Dice, level: int) -> Question:
         f"Multiply each chance by new ÷ old. Rain: {p:g} × {new:g} ÷ {old:g} = {rain}. "
         f"Dry: {1 - p:g} × {1 - new:g} ÷ {1 - old:g} = {dry}. Rain’s share of the two is "
         f"{right:.0%}.",
-        revealed=map_chart([moved, points(p, right, "repaired", radius=6)]),
+        revealed=map_chart([moved, points(p, right, "repaired", radius=6)], SEASON_AXES),
     )
 
 

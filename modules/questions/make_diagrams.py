@@ -61,7 +61,7 @@ def diagram_match(dice: Dice, level: int) -> Question:
         Option(
             answers[i],
             f"That bar is right: {days.tally(i)}.",
-            [labels(middle[i], abs(truth[i] - 0.08), "was right", "gap")],
+            [labels(middle[i], truth[i] + (0.17 if truth[i] < 0.3 else -0.17), "was right", "gap")],
         )
         for i in range(size)
         if i != spoilt

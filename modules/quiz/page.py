@@ -4,7 +4,7 @@ import secrets
 from functools import lru_cache
 
 from htmltools import HTML, Tag, TagChild, TagList, tags
-from shiny import Inputs, Outputs, Session, module, reactive, render, ui
+from shiny import Inputs, Outputs, Session, module, reactive, render, req, ui
 
 from ..questions import LEVELS, TOPICS
 from ..questions.bank import draw_keys
@@ -40,12 +40,16 @@ def quiz_server(input: Inputs, output: Outputs, session: Session, context: PageC
     mark_answers(input, session)
     import_outcome = reactive.value[Tag | None](None)
 
+    def link() -> str:
+        """On another page, or before the browser has chosen a quiz, what is shown stays."""
+        route = context.route().rstrip("/")
+        req(route.startswith("quiz/"), cancel_output=True)
+        return route
+
     @render.ui
     def round() -> TagChild:
-        if "/" not in context.route().rstrip("/"):
-            return None
         try:
-            return _round(read_link(context.route()))
+            return _round(read_link(link()))
         except ValueError as error:
             start = tags.button("Start a new quiz", class_="btn primary", data_quiz="new")
             return TagList(notice(str(error), kind="problem"), start)
@@ -53,7 +57,7 @@ def quiz_server(input: Inputs, output: Outputs, session: Session, context: PageC
     @render.ui
     def results() -> TagChild:
         try:
-            return round_results(read_link(context.route()), read_progress(input.progress()))
+            return round_results(read_link(link()), read_progress(input.progress()))
         except ValueError as error:
             return notice(str(error), kind="problem")
 

@@ -72,7 +72,10 @@ Shiny.addCustomMessageHandler("progress-imported", (progress) => store.mergeProg
 
 whenDrawn("quiz-round", () => {
   const link = page.querySelector("[data-link]")?.dataset.link;
-  if (!link) return show(0, false);
+  if (!link) {
+    shown.link = null;
+    return show(0, false);
+  }
   if (link !== shown.link) {
     const answers = store.answersByName();
     const open = names().findIndex((name) => !answers.has(name));

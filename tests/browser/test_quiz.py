@@ -1,0 +1,160 @@
+import json
+import re
+
+from playwright.sync_api import expect
+
+from modules.questions.links import named_question, read_link
+from tests.driving import accessibility_faults, set_control, settle
+from tests.quiz.keyboard import answer, fits_the_screen, press_on
+
+LINK = "quiz/v1/2/7/read-bin+draw-diagram+finer-bins"
+STORE = "calibration-lab.progress"
+
+
+def current(page):
+    return page.locator(".quiz-step:visible .question")
+
+
+def click_answer(page):
+    current(page).locator("[name=choice]").first.check()
+    current(page).locator("[name=confidence]").last.check()
+    current(page).get_by_role("button", name="Check").click()
+
+
+def stored(page):
+    return page.evaluate("key => localStorage.getItem(key)", STORE)
+
+
+def bins_row(page):
+    return page.locator("#quiz-standings tr", has_text="Bins")
+
+
+def test_a_quiz_is_finished_on_a_phone_by_keyboard_and_remembered(visit):
+    page = visit(f"#{LINK}", width=390)
+    for rightly in (True, True, False):
+        assert accessibility_faults(page) == []
+        answer(page, current(page), rightly=rightly)
+        assert fits_the_screen(page)
+        press_on(page, page.locator(".quiz-next:visible button"))
+    for _ in ("now", "after a reload"):
+        results = page.locator(".quiz-results")
+        expect(results).to_contain_text("2 of 3 right")
+        expect(results).to_contain_text("Too few answers to tell")
+        expect(results).to_contain_text("Brier score 0.277")
+        expect(results.get_by_role("img", name="At 90% sure: 2 right of 3")).to_be_visible()
+        expect(bins_row(page)).to_contain_text("1 of 2")
+        assert accessibility_faults(page) == []
+        page.reload()
+
+
+def test_the_page_opens_on_a_question_whose_link_gives_the_same_quiz(visit):
+    page = visit("#quiz")
+    expect(current(page)).to_be_visible()
+    link, questions = page.url.split("#")[1], page.locator("#quiz-round").text_content()
+    assert len(read_link(link).keys) == 10
+    assert visit(f"#{link}").locator("#quiz-round").text_content() == questions
+
+    page.get_by_role("button", name="Question 4").click()
+    page.get_by_role("link", name="Learn", exact=True).click()
+    page.get_by_role("link", name="Start the course").click()
+    settle(page)
+    page.get_by_role("link", name="Quiz", exact=True).click()
+    expect(page).to_have_url(re.compile(re.escape(link)))
+    settle(page)
+    expect(page.locator(".quiz-step:visible")).to_contain_text("Question 4 of 10")
+
+
+def test_a_new_round_follows_the_settings(visit):
+    page = visit(f"#{LINK}")
+    for control, value in (("level", "3"), ("length", "5"), ("topics", ["maps"])):
+        set_control(page, f"quiz-{control}", value)
+    page.get_by_role("button", name="Start", exact=True).click()
+    expect(page.locator(".quiz-step")).to_have_count(5)
+    quiz = read_link(page.url.split("#")[1])
+    assert (quiz.level, {named_question(name).topic for name in quiz.names}) == (3, {"maps"})
+
+
+def test_no_answer_reaches_the_browser_before_it_is_given(visit):
+    page, received = visit("#learn"), []
+    page.on("websocket", lambda socket: socket.on("framereceived", received.append))
+    page.evaluate(f"location.hash = '#{LINK}'")
+    page.reload()
+    expect(current(page)).to_be_visible()
+    settle(page)
+
+    def leaked():
+        traffic = json.dumps([json.loads(frame) for frame in received], ensure_ascii=False)
+        return [named_question(name).explanation in traffic for name in read_link(LINK).names]
+
+    assert leaked() == [False, False, False]
+    click_answer(page)
+    expect(page.locator("#quiz-round .marked")).to_be_visible()
+    assert leaked() == [True, False, False]
+
+
+def test_an_answer_given_offline_is_marked_when_the_connection_returns(visit):
+    page = visit(f"#{LINK}")
+    page.evaluate("Shiny.shinyapp.$socket.close()")
+    expect(page.locator("#offline")).to_be_visible()
+    click_answer(page)
+    assert len(json.loads(stored(page))["answers"]) == 1
+    expect(current(page).locator(".question-verdict")).to_contain_text("You were 99% sure")
+    expect(bins_row(page)).to_contain_text("of 1")
+    assert page.url.endswith(LINK)
+
+
+def test_a_half_given_answer_is_asked_for_again(visit):
+    page = visit(f"#{LINK}")
+    current(page).locator("[name=choice]").first.check()
+    current(page).get_by_role("button", name="Check").click()
+    expect(current(page)).to_contain_text("Say how sure you are")
+    assert json.loads(stored(page))["answers"] == []
+
+
+def test_a_bar_follows_a_drag(visit):
+    page = visit("#quiz/v1/1/7/draw-diagram")
+    box = page.locator(".drawn-track").first.bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + box["height"] - 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 20, box["y"] + box["height"] / 4, steps=3)
+    page.mouse.up()
+    expect(page.locator(".drawn-bar")).to_have_text(["75%", "0%"])
+
+
+def test_progress_is_exported_reset_and_imported(visit, tmp_path):
+    page = visit(f"#{LINK}")
+    answer(page, current(page))
+    page.get_by_text("Export, import or reset").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export").click()
+    download.value.save_as(saved := tmp_path / "progress.json")
+
+    page.get_by_role("button", name="Reset").click()
+    page.get_by_role("button", name="Forget it all").click()
+    expect(bins_row(page)).to_contain_text("not tried")
+    expect(current(page).get_by_role("button", name="Check")).to_be_enabled()
+
+    (newer := tmp_path / "newer.json").write_text(
+        json.dumps({**json.loads(saved.read_text()), "version": 2})
+    )
+    for path, message in ((saved, "Imported"), (newer, "newer"), (saved, "Imported")):
+        page.locator("#quiz-file").set_input_files(path)
+        expect(page.locator("#quiz-imported")).to_contain_text(message)
+        expect(bins_row(page)).to_contain_text("1 of 1")
+    expect(current(page).locator(".question-verdict")).to_contain_text("Right.")
+
+
+def test_newer_progress_in_the_browser_is_left_alone(visit):
+    page = visit()
+    page.evaluate("key => localStorage.setItem(key, '{\"version\":2}')", STORE)
+    page.evaluate(f"location.hash = '#{LINK}'")
+    answer(page, current(page))
+    expect(page.locator(".progress-problem:visible")).to_contain_text("newer Calibration Lab")
+    assert stored(page) == '{"version":2}'
+
+
+def test_a_damaged_link_offers_a_new_quiz(visit):
+    page = visit("#quiz/v1/2/7/read-b")
+    expect(page.locator("#quiz-round")).to_contain_text("Check that all of the link was copied")
+    page.get_by_role("button", name="Start a new quiz").click()
+    expect(current(page)).to_be_visible()
