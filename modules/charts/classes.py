@@ -6,13 +6,13 @@ from dataclasses import replace
 from calib_core.classwise import AveragedDiagram, ClassResult
 
 from .marks import Chart, Tips, band, line, points, segments
-from .reliability import diagonal, event_axes, reliability_chart, shorten
+from .reliability import class_phrase, diagonal, event_axes, reliability_chart, shorten
 
 
 def class_chart(result: ClassResult, names: Sequence[str]) -> Chart:
-    name = shorten(names[result.index])
-    title = f"{name}: {'off' if result.beyond_chance else 'not clearly off'}"
-    axes = event_axes(f"“{name}”")
+    name = names[result.index]
+    title = f"{shorten(name)}: {'off' if result.beyond_chance else 'not clearly off'}"
+    axes = event_axes(class_phrase(name))
     chart = reliability_chart(result.bins, axes, title=title, counts=False, small=True)
     return replace(chart, caption=f"{chart.caption} KS error {result.ks_error:.4f}.")
 

@@ -55,7 +55,12 @@ def axes_for(predictions: Predictions) -> DiagramAxes:
     """Axes that name the positive class, or say that they show confidence."""
     if predictions.kind != "binary":
         return confidence_axes()
-    return event_axes(f"“{shorten(predictions.classes[1])}”")
+    return event_axes(class_phrase(predictions.classes[1]))
+
+
+def class_phrase(name: str) -> str:
+    """A class's name inside a sentence: “rain”, or class 1."""
+    return f"class {name}" if name.isdecimal() else f"“{shorten(name)}”"
 
 
 def shorten(name: str, most: int = 18) -> str:

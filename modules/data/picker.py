@@ -23,6 +23,7 @@ _SOURCES = {
     "example": "Examples",
     "upload": "Your file",
 }
+_NO_FILE = "No file is loaded. After a reload or a lost connection, choose yours again."
 
 
 @module.ui
@@ -81,7 +82,12 @@ def picker_server(
         kind = {"binary": "two classes", "confidence": "top-1 confidences"}.get(
             data.kind, f"{len(data.classes):,} classes"
         )
-        return TagList(tags.strong(data.name), f" · {counted(data.rows, 'row')} · {kind}")
+        waiting = input.source() == "upload" and shown_upload() is None
+        return TagList(
+            tags.strong(data.name),
+            f" · {counted(data.rows, 'row')} · {kind}",
+            tags.span(_NO_FILE, class_="no-file") if waiting else None,
+        )
 
     @render.ui
     def credit() -> TagChild:

@@ -10,7 +10,7 @@ from shiny import Inputs, Outputs, Session, module, reactive, render, ui
 from ..widgets import controls
 from ..widgets.background import Job, Progress, Work
 from ..widgets.blocks import assets, hint, notice
-from ..widgets.files import Upload, drop_zone, upload_of
+from ..widgets.files import Upload, drop_zone, paste_box, upload_of
 from . import upload_view
 from .limits import Limits
 from .reader import Choice, Question, Reading, read_table
@@ -36,7 +36,9 @@ def upload_ui(limits: Limits) -> Tag:
     )
     return tags.div(
         assets("css/upload.css"),
-        tags.div(zone, ui.output_ui("status", aria_live="polite"), class_="upload-main"),
+        tags.div(
+            zone, paste_box(), ui.output_ui("status", aria_live="polite"), class_="upload-main"
+        ),
         ui.output_ui("preview", class_="upload-preview"),
         editor,
         class_="upload",

@@ -53,6 +53,7 @@ def explore_ui() -> TagList:
             tags.a("Repair these scores", href="#calibrate", class_="btn primary"),
             ui.download_button("report", "Download a report"),
         ),
+        hint("The report compares the repairs too, so a large file can take a minute."),
         class_="stack explore-settings",
     )
     return TagList(

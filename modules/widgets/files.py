@@ -8,7 +8,7 @@ from shiny.module import resolve_id
 from shiny.types import FileInfo
 
 from ..data.limits import megabytes
-from .blocks import notice
+from .blocks import fold, notice
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,13 @@ def drop_zone(id: str, label: str, *, max_bytes: int, hint: str = "", main: bool
         data_max_bytes=max_bytes,
         data_main_drop="" if main else None,
     )
+
+
+def paste_box() -> Tag:
+    """Pasting for phones, which have no Ctrl+V. The text goes to the main drop zone."""
+    box = tags.textarea(rows=4, aria_label="A table, as text", placeholder="score,label\n0.9,1")
+    read = tags.div(tags.button("Read this table", type="button", class_="btn", data_read_text=""))
+    return fold("Paste or type it as text", box, read)
 
 
 def upload_of(value: list[FileInfo] | None) -> Upload | None:

@@ -146,3 +146,14 @@ def test_a_dropped_connection_comes_back_to_the_same_picture(visit):
     set_control(page, "data-rows", 500)
     expect(page.locator("#explore-verdict")).to_contain_text("on 500 rows")
     expect(page.locator("#explore-verdict")).to_contain_text("Over-estimating")
+
+
+def test_a_typed_table_is_read_and_a_reload_says_that_it_is_gone(visit):
+    page = visit("#explore?data-source=upload", width=390)
+    page.get_by_text("Paste or type it as text").click()
+    page.get_by_label("A table, as text").fill("score,label\n0.97,1\n1,0\n")
+    page.get_by_role("button", name="Read this table").click()
+    expect(page.locator(CAPTION)).to_contain_text("ECE 0.4850")
+    expect(page.locator("#data-name")).not_to_contain_text("No file is loaded")
+    page.reload()
+    expect(page.locator("#data-name")).to_contain_text("choose yours again")

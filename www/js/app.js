@@ -1,7 +1,7 @@
 // Wires the page to Shiny: chart outputs, the theme, the data bar and the connection notice.
 
 import { drawChart, drawEmbeddedCharts, figureIn } from "./chart.js";
-import { writeControl } from "./controls.js";
+import { readControl, writeControl } from "./controls.js";
 import "./links.js";
 import "./uploads.js";
 
@@ -55,10 +55,12 @@ document.getElementById("theme").addEventListener("click", () => {
 });
 
 const dataBar = document.getElementById("data-bar");
-if (matchMedia("(max-width: 45rem)").matches) dataBar.open = false;
+const source = document.getElementById("data-source");
+// On a phone the picture comes first, unless the visitor came to bring a file.
+if (matchMedia("(max-width: 45rem)").matches) dataBar.open = readControl(source) === "upload";
 dataBar.addEventListener("upload:offered", () => {
   dataBar.open = true;
-  writeControl(document.getElementById("data-source"), "upload");
+  writeControl(source, "upload");
 });
 dataBar.addEventListener("change", ({ target }) => {
   if (target.value === "upload" && target.checked) dataBar.open = true;

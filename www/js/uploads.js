@@ -2,7 +2,7 @@
 
 const zoneOf = (event) => event.target.closest?.(".drop-zone");
 
-export function giveFile(zone, file) {
+function giveFile(zone, file) {
   const transfer = new DataTransfer();
   transfer.items.add(file);
   const input = zone.querySelector("input[type=file]");
@@ -28,7 +28,7 @@ document.addEventListener(
 );
 
 const visibleMainZone = () =>
-  document.getElementById("data-bar").hidden ? null : document.querySelector("[data-main-drop]");
+  document.getElementById("data-bar").offsetParent && document.querySelector("[data-main-drop]");
 
 function take(zone, file) {
   zone.dispatchEvent(new CustomEvent("upload:offered", { bubbles: true }));
@@ -61,4 +61,9 @@ document.addEventListener("paste", (event) => {
   const text = event.clipboardData.getData("text/plain");
   const file = text.includes("\n") ? new File([text], "pasted.csv") : event.clipboardData.files[0];
   if (file) take(zone, file);
+});
+
+document.addEventListener("click", ({ target }) => {
+  const box = target.closest("[data-read-text]")?.closest("details").querySelector("textarea");
+  if (box) take(visibleMainZone(), new File([box.value], "pasted.csv"));
 });
