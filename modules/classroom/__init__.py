@@ -1,6 +1,8 @@
 """The Class page and the phones' routes."""
 
 from htmltools import Tag
+from starlette.routing import BaseRoute, Match
+from starlette.types import Scope
 
 from ..widgets.context import PageContext
 from .database import default_path
@@ -10,12 +12,22 @@ from .routes import phone_routes
 from .school import School
 
 
-class Classroom:
-    """`host` is the one that the server listens on, where that is known."""
+class _HostReader(BaseRoute):
+    """Matches nothing. It notes the bound host on the way past, because Shiny hides the outer app
+    from its sessions."""
 
-    def __init__(self, host: str | None = None) -> None:
-        self._school = School(default_path(), ClassLimits.from_environment(), host)
-        self.routes = phone_routes(self._school)
+    def __init__(self, school: School) -> None:
+        self._school = school
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        self._school.host = getattr(scope["app"].state, "host", None)
+        return Match.NONE, {}
+
+
+class Classroom:
+    def __init__(self) -> None:
+        self._school = School(default_path(), ClassLimits.from_environment())
+        self.routes = [_HostReader(self._school), *phone_routes(self._school)]
 
     def ui(self, id: str) -> Tag:
         return class_ui(id)

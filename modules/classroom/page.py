@@ -77,7 +77,7 @@ def class_ui() -> Tag:
 def class_server(
     input: Inputs, output: Outputs, session: Session, context: PageContext, school: School
 ) -> None:
-    changes = reactive.value(0)
+    changes = reactive.value(0, name="changes")
 
     def browser() -> Mapping[str, Any]:
         return _mapping(input.browser())
@@ -141,7 +141,7 @@ def _obey_commands(
     questions: Callable[[], list[Question]],
     changes: reactive.Value[int],
 ) -> None:
-    refusal = reactive.value("")
+    refusal = reactive.value("", name="refusal")
     # A reconnection replays the last command, which the old session has already carried out.
     replayed = input.command() if input.command.is_set() else None
 

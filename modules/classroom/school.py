@@ -15,8 +15,9 @@ _ROOMS_IN_MEMORY = 32
 class School:
     """The database is the only truth. All that is kept here can be rebuilt from it."""
 
-    def __init__(self, path: Path, limits: ClassLimits, host: str | None = None) -> None:
-        self.host, self.database = host, Database(path)
+    def __init__(self, path: Path, limits: ClassLimits) -> None:
+        self.host: str | None = None
+        self.database = Database(path)
         self.store = Store(self.database, limits)
         self.hub = Hub(self.store.by_id)
         self.joins = Throttle(limits.joins_a_minute, 60)

@@ -1,0 +1,158 @@
+"""A whole class at once: everyone joins in the same instant, and answers in the same instant."""
+
+import asyncio
+import re
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import httpx
+import numpy as np
+from load_phones import Phone
+from load_shiny import Inputs, Visitor, percentile_95, visiting
+
+QUESTIONS = 3
+UPLOAD_ROWS = 1_000_000
+_PATIENCE = 45
+
+
+@dataclass
+class Outcome:
+    """Seconds. `joining`, `answering` and `results` last until the last phone has finished."""
+
+    joining: float = np.inf
+    answering: float = 0
+    results: float = np.inf
+    delays: dict[str, list[float]] = field(default_factory=lambda: {"open": [], "revealed": []})
+    lost: int = 0
+    redraws: int = 0
+
+    def delay(self, screen: str) -> float:
+        return percentile_95(self.delays[screen] or [np.inf])
+
+    @property
+    def holds(self) -> bool:
+        prompt = max(map(self.delay, self.delays)) <= 1
+        return prompt and self.joining <= 10 and self.answering <= 5 and not self.lost
+
+
+async def run_class(url: str, folder: Path, opening: list[Inputs], size: int) -> Outcome:
+    outcome = Outcome()
+    async with visiting(url, opening) as teacher:
+        code = await _create_room(teacher, opening[0]["class-browser"])
+        phones = [Phone(urlsplit(url).port or 80, code) for _ in range(size)]
+        try:
+            await _teach(teacher, phones, outcome)
+        except* (OSError, EOFError) as failures:
+            print(f"     A class of {size} broke off: {failures.exceptions[0]!r}")
+        for phone in phones:
+            phone.hang_up()
+    given = {(str(n), q, (n + q) % 2) for n in range(size) for q in range(1, QUESTIONS + 1)}
+    outcome.lost = len(given - _stored(folder, code))
+    return outcome
+
+
+async def _teach(teacher: Visitor, phones: list[Phone], outcome: Outcome) -> None:
+    async def step(name: str, screen: str) -> list[float]:
+        shown = re.search(r'data-moment="([^"]+)"', teacher.heard["class-stage"][1]["html"])
+        command = {"command": "step", "step": name, "moment": shown and shown[1]}
+        sent_at = await teacher.send({"class-command": command})
+        seen_at = await _all(phone.see(screen) for phone in phones)
+        await teacher.hear("class-stage", sent_at)
+        return [at - sent_at for at in seen_at]
+
+    files, rounds = await phones[0].files_of_page(), teacher.rounds
+    outcome.joining = await _timed(phone.join(str(n), files) for n, phone in enumerate(phones))
+    await teacher.hear("class-pulse", wanted=lambda counts: counts["joined"] == len(phones))
+    outcome.redraws = teacher.rounds - rounds
+    for asking in range(1, QUESTIONS + 1):
+        outcome.delays["open"] += await step("next", "open")
+        took = await _timed(
+            phone.answer(asking, (n + asking) % 2) for n, phone in enumerate(phones)
+        )
+        outcome.answering = max(outcome.answering, took)
+        await step("close", "closed")
+        outcome.delays["revealed"] += await step("reveal", "revealed")
+    await step("finish", "finished")
+    outcome.results = await _timed(phone.fetch_results() for phone in phones)
+
+
+async def _create_room(teacher: Visitor, browser: Inputs) -> str:
+    await teacher.hear("class-stage")
+    await teacher.send({"class-command": {"command": "create"}})
+    _, made = await teacher.hear("class-key")
+    await teacher.send({"class-browser": {**browser, "open": made["key"]}})
+    await teacher.hear("class-stage", wanted=lambda stage: "data-moment" in stage["html"])
+    return str(made["code"])
+
+
+async def _all(calls: Iterable[Awaitable]) -> list:
+    async with asyncio.timeout(_PATIENCE):
+        return await asyncio.gather(*calls)
+
+
+async def _timed(calls: Iterable[Awaitable]) -> float:
+    start = time.perf_counter()
+    await _all(calls)
+    return time.perf_counter() - start
+
+
+def _stored(folder: Path, code: str) -> set[tuple[str, int, int]]:
+    query = (
+        "SELECT nickname, answers.asking, choice FROM answers "
+        "JOIN students ON students.id = student "
+        "JOIN rooms ON rooms.id = answers.room WHERE code = ?"
+    )
+    with closing(sqlite3.connect(folder / "classroom.sqlite3")) as database:
+        return set(database.execute(query, [code]))
+
+
+@asynccontextmanager
+async def comparing(url: str, opening: list[Inputs]) -> AsyncIterator[Callable[[], float]]:
+    """A visitor who uploads a large file and keeps Compare running. Gives a reader of the share
+    of the time for which it has run."""
+
+    def saying(words: str) -> Callable[[Inputs | None], bool]:
+        return lambda output: bool(output and words in output["html"])
+
+    reading, running, idle = "calibrate-compare_reading", saying("being fitted"), [0.0]
+
+    async def press(times: int) -> float:
+        since = await visitor.send({"calibrate-run:shiny.action": times})
+        return (await visitor.hear(reading, since, running))[0]
+
+    async def keep_running() -> None:
+        for times in range(2, 1000):
+            while running(visitor.heard[reading][1]):
+                await asyncio.sleep(0.02)
+            ended = visitor.heard[reading][0]
+            idle[0] += await press(times) - ended
+
+    async with visiting(url, opening) as visitor:
+        await visitor.hear(reading)
+        await _upload(url, visitor)
+        await visitor.hear(reading, wanted=saying("start when ready"))
+        start = await press(1)
+        again = asyncio.create_task(keep_running())
+        try:
+            yield lambda: 1 - idle[0] / (time.perf_counter() - start)
+        finally:
+            again.cancel()
+
+
+async def _upload(url: str, visitor: Visitor) -> None:
+    random = np.random.default_rng(0)
+    score = random.random(UPLOAD_ROWS)
+    label = random.random(UPLOAD_ROWS) < score**1.5
+    rows = (f"{y:d},{p:.8f}\n" for y, p in zip(label.tolist(), score.tolist(), strict=True))
+    content = "".join(["label,score\n", *rows]).encode()
+    await visitor.send({"data-source": "upload"})
+    file = {"name": "large.csv", "size": len(content), "type": "text/csv"}
+    job = await visitor.call("uploadInit", [file])
+    async with httpx.AsyncClient(trust_env=False, timeout=60) as client:
+        (await client.post(url + job["uploadUrl"], content=content)).raise_for_status()
+    await visitor.call("uploadEnd", job["jobId"], "data-upload-file")

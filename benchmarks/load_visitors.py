@@ -1,0 +1,152 @@
+"""Visitors spread over the pages, each changing something on the server every five seconds."""
+
+import asyncio
+import random
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import cycle
+
+import psutil
+from load_shiny import Inputs, Visitor, recording, visiting
+from playwright.sync_api import Browser
+
+from modules.questions.bank import draw_keys
+from modules.questions.links import Quiz
+
+PERIOD = 5
+CHANGES = 4
+ARRIVAL_SECONDS = 10
+
+_SLIDER = ".field[id] > input[type=range]"
+# How many visitors in a hundred, where they are, and the control that they work.
+HABITS = [
+    (25, "#learn/meaning", ".learn-lesson a.primary:has-text('Next:')"),
+    (15, "#explore", "#data-seed button"),
+    (10, "#explore", "#data-strength input"),
+    (5, "#explore?v=1&data-source=classes", "#data-seed button"),
+    (10, "#calibrate", "#calibrate-split button"),
+    (5, "#calibrate?v=1&calibrate-tab=hand", f".calibrate-hand {_SLIDER}"),
+    (10, "#decide", "[data-page=decide] input[type=range]"),
+    (5, "#decide?v=1&decide-tab=data", "#data-seed button"),
+    (15, "#quiz", "[data-quiz=new]"),
+]
+
+
+@dataclass
+class Habit:
+    """`pictures` are the outputs that the browser was sent again after each of the `changes`."""
+
+    name: str
+    share: int
+    opening: list[Inputs]
+    changes: list[Inputs]
+    pictures: set[str]
+    seeded: bool
+
+    def change(self, turn: int, dice: random.Random) -> Inputs:
+        """Seeds and quizzes are new each time, so that a cache cannot flatter the server."""
+        inputs, seed = self.changes[turn % len(self.changes)], dice.randrange(10**6)
+        if inputs.get("route", "").startswith("quiz"):
+            return {"route": Quiz(1, seed, tuple(draw_keys([], 1, 10, seed))).link}
+        return dict.fromkeys(inputs, str(seed)) if self.seeded else inputs
+
+
+def record_habit(browser: Browser, url: str, share: int, address: str, selector: str) -> Habit:
+    with recording(browser, url + address) as tape:
+        opening, _ = tape.take()
+        control = tape.page.locator(selector).filter(visible=True).first
+        kind = control.evaluate("control => control.tagName")
+        changes, redrawn = [], []
+        for _ in range(1 if kind == "BUTTON" else 3):
+            control.press("PageDown" if kind == "INPUT" else "Enter")
+            sent, received = tape.take()
+            pairs = (pair for inputs in sent for pair in inputs.items())
+            changes.append({name: value for name, value in pairs if not name.startswith(".")})
+            redrawn.append({name for name, value in received.items() if _is_picture(value)})
+    pictures = set.intersection(*redrawn)
+    if not pictures:
+        raise RuntimeError(f"{selector} on {address} no longer makes the server draw a picture.")
+    name = f"{address} ({', '.join(changes[0])})"
+    return Habit(name, share, opening, changes, pictures, seeded=kind == "BUTTON")
+
+
+def _is_picture(output: object) -> bool:
+    if not isinstance(output, dict):
+        return False
+    html = output.get("html", "")
+    return "picture" in output or "data-chart" in html or "question-prompt" in html
+
+
+@dataclass
+class Wave:
+    """Seconds for each picture, by habit and output; and the server's memory and processor use."""
+
+    delays: dict[tuple[str, str], list[float]] = field(default_factory=lambda: defaultdict(list))
+    peak_megabytes: float = 0
+    busy: float = 0
+
+
+async def run_wave(url: str, pid: int, habits: list[Habit], size: int, seed: int) -> Wave:
+    """Visitors arrive over ten seconds. Timing starts when all have their first pictures."""
+    wave, dice, server = Wave(), random.Random(seed), psutil.Process(pid)
+    everyone = [habit for habit in habits for _ in range(habit.share)]
+    dice.shuffle(everyone)
+    together = asyncio.Barrier(size + 1)
+
+    async def visit(habit: Habit) -> None:
+        await asyncio.sleep(dice.uniform(0, ARRIVAL_SECONDS))
+        async with visiting(url, habit.opening) as visitor:
+            for picture in habit.pictures:
+                await visitor.hear(picture)
+            await together.wait()
+            start = time.perf_counter() + dice.uniform(0, PERIOD)
+            for turn in range(CHANGES):
+                await asyncio.sleep(start + turn * PERIOD - time.perf_counter())
+                await _time_pictures(visitor, habit, habit.change(turn, dice), wave)
+            await together.wait()
+
+    async def watch_memory() -> None:
+        while True:
+            wave.peak_megabytes = max(wave.peak_megabytes, server.memory_info().rss / 1e6)
+            await asyncio.sleep(0.2)
+
+    async with asyncio.timeout(240), asyncio.TaskGroup() as tasks:
+        watching = tasks.create_task(watch_memory())
+        for _, habit in zip(range(size), cycle(everyone)):
+            tasks.create_task(visit(habit))
+        await together.wait()
+        server.cpu_percent()
+        await together.wait()
+        wave.busy = server.cpu_percent() / 100
+        watching.cancel()
+    return wave
+
+
+async def cost_of(url: str, pid: int, habit: Habit) -> tuple[float, float]:
+    """The server's processor seconds for a lone visitor's arrival, and for each change."""
+
+    async def used() -> float:
+        await asyncio.sleep(0.2)  # outputs that are not pictures may still be under way
+        return sum(psutil.Process(pid).cpu_times()[:2])
+
+    for seed in (-1, -2):  # the first visitor fills the caches that all visitors share
+        dice, start = random.Random(seed), await used()
+        async with visiting(url, habit.opening) as visitor:
+            for picture in habit.pictures:
+                await visitor.hear(picture)
+            arrived = await used()
+            for turn in range(CHANGES):
+                await _time_pictures(visitor, habit, habit.change(turn, dice), Wave())
+            changed = await used()
+    return arrived - start, (changed - arrived) / CHANGES
+
+
+async def _time_pictures(visitor: Visitor, habit: Habit, change: Inputs, wave: Wave) -> None:
+    sent_at = await visitor.send(change)
+    for picture in habit.pictures:
+        try:
+            came_at, _ = await visitor.hear(picture, sent_at)
+        except TimeoutError:
+            came_at = float("inf")
+        wave.delays[habit.name, picture].append(came_at - sent_at)
