@@ -2,9 +2,10 @@
 
 import re
 import tomllib
+import unicodedata
 from typing import Any
 
-from .question import LEVELS, Option, Question
+from .question import LEVELS, TOPICS, Option, Question
 from .text_file import decode
 
 FILE_VERSION = 1
@@ -12,8 +13,14 @@ MAX_FILE_BYTES = 500_000
 MAX_QUESTIONS = 200
 MAX_OPTIONS = 6
 
-_LONGEST = {"key": 40, "topic": 40, "prompt": 1000, "explanation": 2000, "text": 300}
-_LONGEST["feedback"] = 1000
+_LONGEST = {
+    "key": 40,
+    "topic": 40,
+    "prompt": 1000,
+    "explanation": 2000,
+    "text": 300,
+    "feedback": 1000,
+}
 
 
 def load_questions(content: bytes) -> tuple[Question, ...]:
@@ -50,6 +57,8 @@ def _parse(text: str) -> dict[str, Any]:
         where = f"Question {number}" if number else "The file"
         curly = re.search(r"=\s*[“”‘’„]", lines[-1])
         advice = ' Put text in straight quotes ("), not curly ones.' if curly else ""
+        if "\xa0" in lines[-1]:
+            advice += " That line has a non-breaking space; retype its spaces."
         raise ValueError(f"{where} is not valid TOML: {str(error)[:200]}.{advice}") from None
 
 
@@ -57,7 +66,7 @@ def _check_version(version: object) -> None:
     if type(version) is int and version > FILE_VERSION:
         raise ValueError("The question file is for a newer Calibration Lab. Upgrade to open it.")
     if type(version) is not int or version != FILE_VERSION:
-        raise ValueError(f"The question file must start with the line: version = {FILE_VERSION}")
+        raise ValueError(f"The file must start with the line: version = {FILE_VERSION} (no quotes)")
 
 
 def _question(entry: Any, number: int) -> Question:
@@ -68,9 +77,15 @@ def _question(entry: Any, number: int) -> Question:
     level = entry.get("level", 1)
     if type(level) is not int or level not in LEVELS:
         raise ValueError("“level” must be 1, 2 or 3, without quotes.")
-    topic, prompt = _text(entry, "topic", "Other"), _text(entry, "prompt")
+    topic, prompt = _topic(_text(entry, "topic", "Other")), _text(entry, "prompt")
     options, right = _options(entry.get("options"))
     return Question(key, topic, level, prompt, options, right, _text(entry, "explanation", ""))
+
+
+def _topic(name: str) -> str:
+    """One of our topics, however its key or title was typed, or else the teacher's own."""
+    plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+    return next((key for key, title in TOPICS.items() if plain in (key, title.casefold())), name)
 
 
 def _options(entries: Any) -> tuple[tuple[Option, ...], int]:

@@ -1,6 +1,7 @@
 """Expected costs, best actions, thresholds and changed priors."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -67,7 +68,7 @@ def expected_cost(dice: Dice, level: int) -> Question:
     classes = 3 if level == 3 else 2
     party, action = _party(dice, classes, classes, plain=level == 1), dice.between(0, classes - 1)
     costs, p, other = party.costs, party.p, (action + 1) % classes
-    slips = [
+    slips: list[tuple[Any, str]] = [
         (p[::-1] @ costs[:, action], "That pairs each cost with the wrong probability."),
         (p @ costs[action], "That reads along a row. An action’s costs run down its column."),
         (party.expected[other], f"That is the expected cost of “{party.actions[other]}”."),

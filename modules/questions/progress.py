@@ -66,9 +66,10 @@ def load_progress(content: bytes) -> Progress:
     text = decode(content, "progress file", MAX_PROGRESS_BYTES)
     try:
         data = json.loads(text)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
         raise ValueError(
-            "This is not a progress file, or it is cut short. Choose one saved by Export."
+            f"This is not a progress file: it is not valid JSON{where}. Choose one saved by Export."
         ) from None
     return read_progress(data)
 
@@ -80,7 +81,7 @@ def read_progress(data: object) -> Progress:
     if type(version) is int and version > PROGRESS_VERSION:
         raise ValueError("This progress is from a newer Calibration Lab. Upgrade to open it.")
     if type(version) is not int or version != PROGRESS_VERSION:
-        raise ValueError("The progress is damaged: its version must be 1.")
+        raise ValueError("The progress is damaged: its version must be the whole number 1.")
     if not isinstance(answers, list | tuple) or not isinstance(lessons, list | tuple):
         raise ValueError("The progress is damaged: it needs lists of “answers” and “lessons”.")
     if len(answers) > MAX_ANSWERS or len(lessons) > 100:
@@ -101,7 +102,7 @@ def read_answer(entry: object) -> Answer:
         raise ValueError("it names no question.")
     choice, confidence = entry.get("choice"), entry.get("confidence")
     topic, right = entry.get("topic"), entry.get("right")
-    numbers = choice if isinstance(choice, list | tuple) else [choice]
+    numbers: Sequence[Any] = choice if isinstance(choice, list | tuple) else [choice]
     if not 1 <= len(numbers) <= 10 or not all(type(n) is int and 0 <= n <= 100 for n in numbers):
         raise ValueError("“choice” must be a whole number from 0 to 100, or a list of them.")
     if type(confidence) not in (int, float) or not 0 <= entry["confidence"] <= 1:

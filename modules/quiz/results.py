@@ -38,7 +38,7 @@ def round_results(quiz: Quiz, progress: Progress) -> TagChild:
 
 
 def progress_report(progress: Progress) -> TagChild:
-    rows = [
+    rows: list[list[TagChild]] = [
         [_lesson(topic), _recent(standing), f"{sum(standing.results)} of {len(standing.results)}"]
         if standing.results
         else [_lesson(topic), "", hint("not tried")]

@@ -6,7 +6,7 @@ nothing, and no card holds its answer until one has been given.
 
 from typing import Any
 
-from htmltools import HTMLDependency, Tag, TagChild, tags
+from htmltools import HTMLDependency, Tag, TagAttrs, TagChild, tags
 from shiny import Inputs, Session, reactive
 
 from ..charts.marks import Chart
@@ -18,7 +18,7 @@ from ..questions.question import Drawing
 from .blocks import assets, fold, hint, table
 from .chart import embedded_chart
 
-_OWN = {"data-shiny-no-bind-input": ""}
+_OWN: TagAttrs = {"data-shiny-no-bind-input": ""}
 
 
 def card_assets() -> HTMLDependency:

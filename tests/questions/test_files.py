@@ -25,6 +25,13 @@ def test_a_version_1_question_file_opens_however_it_was_saved(encoding, line_end
     assert (second.key, second.topic, second.level, second.right) == ("question-2", "Other", 1, 0)
 
 
+@pytest.mark.parametrize(
+    ("typed", "topic"), [("Bins.", "bins"), ("shapes of error", "shapes"), ("Week 3", "Week 3")]
+)
+def test_a_known_topic_is_recognised_however_it_is_typed(typed, topic):
+    assert load_questions(QUESTIONS.replace('"bins"', f'"{typed}"').encode())[0].topic == topic
+
+
 def test_the_example_in_the_manual_opens():
     manual = (Path(__file__).parents[2] / "docs" / "questions.md").read_text("utf-8")
     example = manual.split("```toml\n")[1].split("```")[0]
@@ -37,6 +44,7 @@ def test_the_example_in_the_manual_opens():
         ("version = 1", "version = 2", "newer Calibration Lab"),
         ("version = 1", "", "must start with the line: version = 1"),
         ("level = 2", "level = 7", "Question 1 .*“level” must be 1, 2 or 3"),
+        ("level = 2", "level =\xa02", "Question 1 .*non-breaking space"),
         ("level = 2", "levle = 2", "Question 1 .*“levle” is not a field"),
         (", right = true", "", "Question 1 .*Exactly one option .* 0 have it"),
         ('text = "No"', 'text = "Yes"', r"Question 2 \(“Is 0.5 < 0.7\?”\): Two of its options"),
