@@ -147,7 +147,8 @@ class Sharing:
     class_rows
         How many of the rows fitted on belong to each class.
     excess
-        Each class's held-out Brier score with its own map, over that with the shared one, less 1.
+        Each class's held-out Brier score with its own map, minus that with the shared one,
+        as a share of the larger of the two.
     rare, rare_gain
         The rarest third of the classes, and how much lower sharing makes their summed Brier score.
     rarest, maps, observed
@@ -180,7 +181,7 @@ def sharing(data: Predictions, size: int | None = None, seed: int = 0) -> Sharin
     on_rare = {way: error[:, rare].sum(axis=1) for way, error in errors.items()}
     return Sharing(
         class_rows=class_rows,
-        excess=own / np.where(shared > 0, shared, np.nan) - 1,
+        excess=(own - shared) / np.maximum(np.maximum(own, shared), 1e-300),
         rare=rare,
         rare_brier={way: float(error.mean()) for way, error in on_rare.items()},
         rare_gain=mean_estimate(on_rare["ovr"] - on_rare["shared"]),

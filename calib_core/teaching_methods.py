@@ -11,7 +11,7 @@ from .binning import width_edges
 from .calibrators.imax import imax_edges, mutual_information
 from .calibrators.isotonic import pooling_steps
 from .calibrators.sample import Sample
-from .calibrators.scores import log_odds
+from .calibrators.scores import LARGEST_LOGIT, log_odds
 from .calibrators.spline import fit_curve
 from .holdout import Recipe, fit_recipe
 from .predictions import Predictions
@@ -212,7 +212,11 @@ def edge_contest(data: Predictions, bins: int = 6) -> EdgeContest:
     }
     edges = {name: log_odds(inner, sample.logits) for name, inner in found.items()}
     z = log_odds(sample.scores, sample.logits)
-    shown = np.concatenate([np.quantile(z, [0.005, 0.995]), *edges.values()])
+    # Scores of exactly 0 or 1 would stretch the picture to ±36, so they join the outer bars.
+    limit = np.inf if sample.logits else LARGEST_LOGIT - 1
+    shown = np.concatenate([np.zeros(1), *edges.values()])
+    if len(inside := z[np.abs(z) < limit]):
+        shown = np.r_[shown, np.quantile(inside, [0.005, 0.995])]
     room = 0.04 * np.ptp(shown) or 1.0
     bars = np.linspace(shown.min() - room, shown.max() + room, 2 * _BARS + 1)
     return EdgeContest(

@@ -1,7 +1,7 @@
 """A few methods tried on one split: each one's map, and its error on its own and on new rows."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -125,6 +125,7 @@ class _Side:
             "log_loss": mean_estimate(log_loss_by_row(y, p), least=0),
         }
         if p.ndim == 1:
+            measures["brier"] = replace(measures["brier"], high=min(measures["brier"].high, 1))
             measures["auc"] = auc_estimate(ranked)
         else:
             measures["accuracy"] = share_estimate(int((result.predicted == y).sum()), len(y))

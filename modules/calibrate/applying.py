@@ -15,7 +15,7 @@ from ..data.calibrator_file import (
 )
 from ..data.export import download_name
 from ..data.limits import Limits
-from ..data.reader import SCALES, Choice, Table, read_table
+from ..data.reader import SCALES, Choice, Table
 from ..widgets import controls
 from ..widgets.background import Job, Work, in_thread
 from ..widgets.blocks import fold, hint, notice, row, split, stack
@@ -23,6 +23,7 @@ from ..widgets.context import PageContext
 from ..widgets.files import drop_zone, upload_of
 from .layout import section, when_done
 from .parcel import Parcel
+from .second_file import table_in
 from .shape import shape_of
 
 _SCALES = {"": "As when it was fitted"} | {str(key): text for key, text in SCALES.items()}
@@ -56,11 +57,7 @@ def apply_ui(limits: Limits) -> Tag:
 
 
 def apply_server(input: Inputs, context: PageContext, parcel: Job[Parcel], limits: Limits) -> None:
-    @Job
-    def new_table() -> Work[Table | None]:
-        if (upload := upload_of(input.new_file())) is None:
-            return Work(lambda _: None, quick=True)
-        return Work(lambda _: read_table(upload.path, name=upload.name, limits=limits))
+    new_table = table_in(input.new_file, limits)
 
     @Job
     def calibrator() -> Work[SavedCalibrator | None]:

@@ -63,7 +63,8 @@ def by_hand_server(input: Inputs, sample: Job[Predictions]) -> None:
     @render.ui
     def platt_sliders() -> Tag:
         (w_low, w_high), (m_low, m_high) = ranges()
-        w, m = (w_low + w_high) / 2, (m_low + m_high) / 2
+        # Too steep and too far left, so that there is always something to find.
+        w, m = 0.1 * w_low + 0.9 * w_high, 0.6 * m_low + 0.4 * m_high
         return stack(
             controls.slider("w", "w: the steepness", w_low, w_high, w, step=_step(w_high - w_low)),
             controls.slider("m", "m: the midpoint", m_low, m_high, m, step=_step(m_high - m_low)),

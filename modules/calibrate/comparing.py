@@ -36,6 +36,7 @@ _FIELDS = {
 _CURVE_MEASURES = {key: column(key).label for key in ("brier", "ece", "log_loss")}
 _MODEST_SCORES, _MODEST_CLASSES = 200_000, 20
 _MOST_CURVES = 5
+_TO_COME = "Each method's gain on held-out rows will be drawn here."
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,7 @@ def compare_ui(limits: Limits) -> TagList:
         controls.choice("curve_measure", "Measure", _CURVE_MEASURES),
         hint("To choose the lines, tick methods under Try and compare only those."),
         tags.span(controls.button("cancel_curve", "Cancel"), class_="while-running"),
+        tags.span(controls.button("run_curve", "Draw the curves"), class_="once-cancelled"),
     )
     results = tags.div(
         section("Every measure", ui.output_ui("standings"), glossary_ui()),
@@ -71,7 +73,7 @@ def compare_ui(limits: Limits) -> TagList:
     return TagList(
         opening(
             [ui.output_ui("compare_reading", aria_live="polite"), running],
-            chart_output("gains"),
+            [chart_output("gains"), tags.p(_TO_COME, class_="card hint calibrate-to-come")],
             controls.menu("field", "Compare", _FIELDS),
             splitting_ui(limits),
             tags.div(downloads, class_="calibrate-results"),
@@ -148,6 +150,7 @@ def compare_server(
 def _curve_server(input: Inputs, finished: Callable[[], Contest]) -> None:
     @Job
     def learning() -> Work[LearningCurve]:
+        input.run_curve()
         done = finished()
         recipes = _worth_a_curve(done.comparison)
         return Work(
@@ -163,7 +166,9 @@ def _curve_server(input: Inputs, finished: Callable[[], Contest]) -> None:
 
     @render.ui
     def curve_status() -> TagChild:
-        return hint("The curves were cancelled.") if learning.cancelled() else learning.status_ui()
+        if learning.cancelled():
+            return tags.p("The curves were cancelled.", class_="hint calibrate-cancelled")
+        return learning.status_ui()
 
     @render.ui
     def curve_reading() -> TagChild:

@@ -16,6 +16,7 @@ from ..charts.methods_text import (
     verdict_of,
 )
 from ..widgets.blocks import fold, hint, lead, notice, table, with_hint
+from .layout import definitions
 
 
 def advice(comparison: Comparison) -> Tag:
@@ -51,12 +52,11 @@ def standings_table(comparison: Comparison) -> Tag:
     )
     if many:
         note += " ECE and KS error judge the predicted class's probability."
-    terms = [[tags.dt(c.label), tags.dd(c.explanation)] for c in columns]
     return tags.div(
         table("The methods, compared", header, rows),
         hint(note),
         [notice(f"{each.recipe.label} is skipped. {each.reason}") for each in comparison.skipped],
-        fold("What each column means", tags.dl(terms, class_="calibrate-glossary")),
+        fold("What each column means", definitions((c.label, c.explanation) for c in columns)),
         class_="calibrate-table",
     )
 
@@ -87,5 +87,5 @@ def curve_words(curve: LearningCurve) -> TagList:
         )
     return TagList(
         lead(sentence),
-        hint("Methods of a fixed shape learn fast. Flexible ones need more rows to catch up."),
+        hint("Methods of a fixed shape tend to learn fast, and flexible ones to need more rows."),
     )

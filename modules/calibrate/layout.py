@@ -1,5 +1,6 @@
 """The pieces that every tab is made of."""
 
+from collections.abc import Iterable
 from typing import TypeVar
 
 from htmltools import Tag, TagChild, tags
@@ -23,6 +24,12 @@ def opening(words: TagChild, picture: TagChild, *beside: TagChild) -> Tag:
 
 def section(heading: str, *children: TagChild) -> Tag:
     return tags.section(tags.h2(heading), *children, class_="stack calibrate-section")
+
+
+def definitions(terms: Iterable[tuple[str, TagChild]]) -> Tag:
+    return tags.dl(
+        [[tags.dt(term), tags.dd(text)] for term, text in terms], class_="calibrate-terms"
+    )
 
 
 def when_done(job: Job[T]) -> T:

@@ -10,6 +10,7 @@ from calib_core.predictions import Predictions
 from ..charts.methods_text import short_label
 from ..widgets import controls
 from ..widgets.blocks import fold, hint, row
+from .layout import definitions
 from .shape import only_for
 
 ONE_SCORE = {name: m.title for name, m in CALIBRATORS.items() if not m.traits.needs_vectors}
@@ -59,10 +60,7 @@ def ways_ui(prefix: str) -> Tag:
 def glossary_ui() -> Tag:
     def entries(names: dict[str, str]) -> Tag:
         methods = [CALIBRATORS[name] for name in names]
-        return tags.dl(
-            [[tags.dt(m.title), tags.dd(m.summary, " ", tags.cite(m.paper))] for m in methods],
-            class_="calibrate-glossary",
-        )
+        return definitions((m.title, [m.summary, " ", tags.cite(m.paper)]) for m in methods)
 
     return fold(
         "What each method does",

@@ -10,7 +10,7 @@ from shiny.types import SafeException
 from calib_core.predictions import Predictions
 
 from ..widgets import controls
-from ..widgets.blocks import notice
+from ..widgets.blocks import hint, notice
 from ..widgets.context import PageContext
 
 T = TypeVar("T")
@@ -53,7 +53,9 @@ def shape_server(context: PageContext) -> None:
             return notice(str(error), kind="problem")
         controls.update_control("shape", shape := shape_of(data))
         if shape != "unusable":
-            return [notice(warning, kind="problem") for warning in data.warnings]
+            which = hint(f"This page repairs the first of the models, “{data.model}”.")
+            warnings = [notice(warning, kind="problem") for warning in data.warnings]
+            return [which if data.other_models else None, warnings]
         return notice(
             f"Every row has the same outcome, “{data.classes[data.y_true[0]]}”, so there is "
             "nothing to learn a map from. Choose data with at least two outcomes. You can still "

@@ -11,13 +11,14 @@ from calib_core.arrays import Ints
 from calib_core.predictions import Predictions
 
 from ..data.limits import Limits
-from ..data.reader import Choice, Reading, Table, interpret, read_table
+from ..data.reader import Choice, Reading, Table, interpret
 from ..widgets import controls
 from ..widgets.background import Job, Work
 from ..widgets.blocks import hint
 from ..widgets.context import PageContext
-from ..widgets.files import drop_zone, upload_of
+from ..widgets.files import drop_zone
 from .layout import when_done
+from .second_file import table_in
 from .shape import RedrawGuard
 
 _SPLITS = {
@@ -74,11 +75,7 @@ def splitting_server(
         why = "Rows of one patient or one race are alike, so they must not be on both sides."
         return controls.menu("id_column", "Id column", names, hint=why)
 
-    @Job
-    def test_table() -> Work[Table | None]:
-        if (upload := upload_of(input.test_file())) is None:
-            return Work(lambda _: None, quick=True)
-        return Work(lambda _: read_table(upload.path, name=upload.name, limits=limits))
+    test_table = table_in(input.test_file, limits)
 
     @Job
     def test_data() -> Work[Predictions | None]:

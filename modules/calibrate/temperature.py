@@ -18,7 +18,7 @@ from ..charts.measure_text import number
 from ..charts.methods_classes import heat_loss_chart, heated_diagram, heated_row_chart
 from ..widgets import controls
 from ..widgets.background import Job, Work
-from ..widgets.blocks import lead, notice
+from ..widgets.blocks import lead, notice, row
 from ..widgets.chart import chart_output, render_chart
 from .layout import reveal_button, revealed, when_done
 
@@ -33,15 +33,14 @@ def temperature_ui() -> TagList:
         ),
         tags.div(
             controls.stop_slider("temperature", "Temperature T", stops, 1, live=False),
-            controls.seed_button("heated_row", "Another row"),
-            reveal_button("reveal_t"),
             class_="row calibrate-sticky",
         ),
-        ui.output_ui("heat_status"),
         tags.div(
             [chart_output(id, slider="temperature", titled=True) for id in pictures],
             class_="calibrate-three",
         ),
+        row(controls.seed_button("heated_row", "Another row"), reveal_button("reveal_t")),
+        ui.output_ui("heat_status"),
     )
 
 
@@ -62,8 +61,8 @@ def temperature_server(input: Inputs, sample: Job[Predictions]) -> None:
     @render_chart
     def heated_bars() -> Chart:
         data = when_done(sweep).test
-        row = heated_row(data, controls.seed_of(input.heated_row()))
-        return heated_row_chart(row, data.classes)
+        one = heated_row(data, controls.seed_of(input.heated_row()))
+        return heated_row_chart(one, data.classes)
 
     @render_chart
     def heated_bins() -> Chart:

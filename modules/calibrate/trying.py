@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from htmltools import Tag, TagChild, TagList, tags
+from htmltools import TagChild, TagList, tags
 from scipy.special import expit
 from shiny import Inputs, reactive, render, ui
 
@@ -15,18 +15,20 @@ from calib_core.teaching_trials import Playground, Trial, try_recipes
 
 from ..charts import maps_trials
 from ..charts.marks import Chart
+from ..charts.methods_text import column
 from ..widgets import controls
 from ..widgets.background import Job, Work
-from ..widgets.blocks import hint, row
+from ..widgets.blocks import fold, hint, row
 from ..widgets.chart import chart_output, render_chart
 from ..widgets.context import PageContext, is_small
-from .layout import opening, section, when_done
+from .layout import definitions, opening, section, when_done
 from .method_controls import glossary_ui, methods_ui, settings_ui, ticked_recipes
 from .shape import USABLE, RedrawGuard, data_of
 from .trying_text import errors_table, reading
 
 _SIZES = (10, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _ALL = 0
+_FOLLOW_PICTURES = ("before", "mapped", "after")
 _QUICK_SCORES = 40_000
 
 
@@ -34,7 +36,9 @@ def try_ui() -> TagList:
     follow = controls.slider(
         "follow", "Score to follow", 0, 1, 0.9, step=0.02, percent=True, live=False
     )
-    through = controls.menu("through", "Through", {"best": "The best ticked method"})
+    columns = map(column, ("ece", "brier", "log_loss", "auc", "accuracy"))
+    terms = fold("What each column means", definitions((c.label, c.explanation) for c in columns))
+    through = controls.menu("through", "Through", {"best": "The best"})
     return TagList(
         opening(
             [ui.output_ui("try_reading", aria_live="polite"), ui.output_ui("try_status")],
@@ -44,7 +48,7 @@ def try_ui() -> TagList:
             settings_ui(),
             chart_output("flattery"),
         ),
-        section("Own rows and new rows", ui.output_ui("errors"), glossary_ui()),
+        section("Own rows and new rows", ui.output_ui("errors"), terms, glossary_ui()),
         section(
             "Follow one score",
             hint(
@@ -55,7 +59,7 @@ def try_ui() -> TagList:
             tags.div(
                 [
                     chart_output(id, slider="follow", titled=True, pick=True)
-                    for id in ("before", "map", "after")
+                    for id in _FOLLOW_PICTURES
                 ],
                 class_="calibrate-three",
             ),
@@ -72,13 +76,15 @@ def try_server(input: Inputs, context: PageContext) -> None:
         size.set(input.size())
 
     @render.ui
-    def size_control() -> Tag:
+    def size_control() -> TagChild:
         most = half()
         stops: dict[float, str] = {n: f"{n:,}" for n in _SIZES if n < most}
         stops[_ALL] = "half the data"
         with reactive.isolate():
             value = size() if size() in stops else _ALL
-        return controls.stop_slider("size", "Rows to fit on", stops, value)
+        return (
+            controls.stop_slider("size", "Rows to fit on", stops, value) if len(stops) > 1 else None
+        )
 
     @Job
     def tried() -> Work[Playground]:
@@ -125,7 +131,7 @@ def _follow_server(input: Inputs, tried: Job[Playground]) -> None:
     @render_chart
     def before() -> Chart:
         shown[:] = [play := when_done(tried)]
-        options = {"best": "The best ticked method"}
+        options = {"best": "The best"}
         options |= {t.recipe.method: CALIBRATORS[t.recipe.method].title for t in play.trials}
         if options != offered:
             offered.clear()
@@ -134,7 +140,7 @@ def _follow_server(input: Inputs, tried: Job[Playground]) -> None:
         return maps_trials.before_chart(play)
 
     @render_chart
-    def map() -> Chart | list[Chart]:
+    def mapped() -> Chart | list[Chart]:
         play, trial = chosen()
         return maps_trials.through_chart(play, trial) if trial else []
 
@@ -151,11 +157,11 @@ def _follow_server(input: Inputs, tried: Job[Playground]) -> None:
             x = place.get("x") if isinstance(place, dict) else None
             if not (shown and isinstance(x, int | float)):
                 return
-            if picture == "map" and has_raw_scores(shown[0].data):
+            if picture == "mapped" and has_raw_scores(shown[0].data):
                 x = float(expit(maps_trials.axes_of_maps(shown[0]).x.value_at(x)))
             controls.update_control("follow", x)
 
-    for picture in ("before", "map", "after"):
+    for picture in _FOLLOW_PICTURES:
         follow_clicks(picture)
 
 

@@ -1,5 +1,6 @@
 """The words and the table that read a trial."""
 
+import numpy as np
 from htmltools import Tag, TagChild, TagList, tags
 
 from calib_core.teaching_trials import BINS, Playground, Scorecard, Trial
@@ -27,6 +28,12 @@ def _sentence(play: Playground, best: Trial) -> TagChild:
     if gain.low > 0:
         old, new = play.followed.probability, best.followed
         at = int((abs(new - old) * play.followed.bin_rows).argmax())
+        if play.data.kind == "multiclass":
+            mean = np.interp(old[at], best.curve.x, best.curve.y)
+            return [
+                name,
+                f" improves these scores. On average it turns {old[at]:.0%} into {mean:.0%}.",
+            ]
         return [
             name,
             f" improves these scores. It turns a score of {old[at]:.0%} into {new[at]:.0%}.",
@@ -76,18 +83,11 @@ def errors_table(play: Playground) -> Tag:
     note = (
         "A method flatters itself on the rows it was fitted on, so trust the held-out figures; "
         f"under each is its 95% interval. ECE has {binning_name(BINS)}{ranked}; "
-        "on few rows, chance alone makes it large. "
-        + " ".join(
-            f"{column(key).label}: {_uncapitalised(column(key).explanation)}" for key in keys
-        )
+        "on few rows, chance alone makes it large."
     )
     return tags.div(
         table("Errors on own and held-out rows", header, rows), hint(note), class_="calibrate-table"
     )
-
-
-def _uncapitalised(text: str) -> str:
-    return text[0].lower() + text[1:]
 
 
 def _cells(own: Scorecard, held_out: Scorecard) -> list[TagChild]:

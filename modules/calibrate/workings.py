@@ -85,7 +85,8 @@ def workings_ui() -> TagList:
             hint(
                 "The bits are the mutual information of bin and label on these rows: how much the "
                 "bin tells about the outcome. On few rows, chance inflates all three and can "
-                "reorder them. I-Max gains most when one class is rare."
+                "reorder them. I-Max gains most when one class is rare. The outermost bars hold "
+                "all the rows beyond them, and are cut short if very tall."
             ),
         ),
     )

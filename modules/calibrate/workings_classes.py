@@ -161,6 +161,8 @@ def _rare_words(result: Sharing) -> Tag:
         f"{number(result.rare_brier['shared'])} with one for all; the gain's 95% interval is "
         f"{interval(gain) or 'undefined'}."
     )
+    if rows.min() == 0:
+        evidence += " Without sharing, a class with no rows keeps its scores."
     if rows.max() <= _EVEN_ENOUGH * rows.min():
         evidence += " No class is really rare here: try “Simulate many” with “Rare classes” ticked."
     return tags.div(

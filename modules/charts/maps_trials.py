@@ -94,7 +94,14 @@ def through_chart(play: Playground, trial: Trial) -> Chart:
         segments(given, 0, given, new, "ink", dashed=True, width=1.2),
         segments(given, new, axes.x.low, new, "ink", arrow=True, width=1.6),
         points(given, new, "ink", radius=5),
-        labels(axes.x.low, new, [_share(p) for p in new], anchor="start", dx=10, dy=11),
+        labels(
+            axes.x.low,
+            new - 0.09 * (new > 0.88),
+            [_share(p) for p in new],
+            anchor="start",
+            dx=10,
+            dy=11,
+        ),
     ]
     marks = [*fixed, *_one_a_frame(moving)]
     chart = map_chart(marks, axes, title="2. Through the map", unchanged="")

@@ -69,7 +69,7 @@ def pooling_chart(pooling: Pooling) -> Chart:
         animate(
             [segments(left, s.values, left + 1, s.values, "repaired", width=3.5) for s in steps]
         ),
-        points(place, start, radius=4.5, tips=tips),
+        points(place, start, radius=3.5, tips=tips),
     ]
     ticks = {float(at): number(score, 2) for at, score in enumerate(pooling.scores)}
     x = Axis("The rows, in the order of their scores", -0.5, len(place) - 0.5, ticks=ticks)
@@ -78,7 +78,7 @@ def pooling_chart(pooling: Pooling) -> Chart:
     frames = Frames("Step", [f"{i} of {len(steps) - 1}" for i in range(len(steps))], 0, captions)
     title = "Pool adjacent violators"
     alt = f"{title}, on {counted(int(pooling.rows.sum()), 'row')}. The caption tells each step."
-    return Chart(title, alt, x, y, marks, aspect=1.7, caption=captions[0], frames=frames)
+    return Chart(title, alt, x, y, marks, aspect=1.55, caption=captions[0], frames=frames)
 
 
 def _pooling_caption(pooling: Pooling, index: int) -> str:
@@ -119,7 +119,8 @@ def spline_charts(workings: SplineWorkings) -> list[Chart]:
 
 def edge_charts(contest: EdgeContest, classes: Sequence[str]) -> list[Chart]:
     x = Axis("Log-odds of the score", contest.bars[0], contest.bars[-1])
-    y = fitted_axis("Rows", contest.counts, pad=0.18)
+    tallest = min(contest.counts.max(), 2 * contest.counts[:, 1:-1].max() or np.inf)
+    y, heights = fitted_axis("Rows", [tallest], pad=0.18), np.minimum(contest.counts, tallest)
     names = [
         labels(at, y.high, shorten(name), tone, anchor=anchor, dy=-10)  # type: ignore[arg-type]
         for at, name, tone, anchor in zip(
@@ -129,7 +130,7 @@ def edge_charts(contest: EdgeContest, classes: Sequence[str]) -> list[Chart]:
     charts = []
     for key, edges in contest.edges.items():
         cuts = segments(edges, 0, edges, 0.9 * y.high, "ink", width=1.2)
-        marks = [*_histograms(contest.bars, contest.counts, opacity=0.5), cuts, *names]
+        marks = [*_histograms(contest.bars, heights, opacity=0.5), cuts, *names]
         title = f"{EDGE_NAMES[key]}: {contest.bits[key]:.4f} bits"
         caption = (
             f"{counted(len(edges) + 1, 'bin')}, with {contest.bits[key] / contest.label_bits:.1%} "

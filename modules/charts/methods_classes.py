@@ -150,16 +150,16 @@ def sharing_charts(result: Sharing, names: Sequence[str]) -> list[Chart]:
     ]
     caption = f"It has {counted(rows[result.rarest], 'row')} to fit on. Dots: held-out frequencies."
     tips = Tips(
-        "{0}\n{1:,d} rows to fit on\nIts own map's Brier score differs by {2:.1%}",
+        "{0}\n{1:,d} rows to fit on\nBrier score saved by sharing: {2:.0%}",
         [[shorten(name) for name in names], rows, result.excess],
     )
     x = fitted_axis("The class's rows among those fitted on", rows)
-    y = fitted_axis("Brier score of its own map, against the shared", result.excess, percent=True)
+    y = fitted_axis("Brier score saved by sharing", result.excess, percent=True)
     marks = [
         line([x.low, x.high], [0, 0], "muted", label="no difference", dashed=True, width=1.2),
         points(rows, result.excess, "gap", radius=4.5 if len(rows) < 50 else 2.5, tips=tips),
     ]
-    every = "One dot a class, on held-out rows. Above the line, sharing is better."
+    every = "One dot a class, on held-out rows, as a share of the worse of its two scores."
     return [
         map_chart(curves, axes, title=f"The rarest class, “{name}”", caption=caption, unchanged=""),
         Chart("Every class", f"Every class. {every}", x, y, marks, caption=every),

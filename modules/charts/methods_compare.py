@@ -20,10 +20,7 @@ def gain_chart(comparison: Comparison) -> Chart:
     shown = comparison.standings[:_MOST_METHODS]
     gains = np.array([(s.brier_gain.value, s.brier_gain.low, s.brier_gain.high) for s in shown])
     x = fitted_axis("Fall in held-out Brier score (further right is better)", gains)
-    marks = [
-        segments(0, -len(shown), 0, 1, "muted", dashed=True, width=1.2),
-        labels(0, 0.9, "no gain", "muted", anchor="start" if x.place(0) < 0.5 else "end"),
-    ]
+    marks = [segments(0, -len(shown), 0, 1, "muted", dashed=True, width=1.2)]
     for place, (standing, (value, low, high)) in enumerate(zip(shown, gains, strict=True)):
         verdict = verdict_of(standing, comparison)
         tone, hollow = _TONES[verdict], verdict != "recommended"
@@ -36,10 +33,11 @@ def gain_chart(comparison: Comparison) -> Chart:
             labels(x.low, -place, name, anchor="start", dx=4, dy=12),
         ]
     hidden = len(comparison.standings) - len(shown)
-    caption = "Bars are 95% intervals." + (f" The table has {hidden} more." if hidden else "")
-    title, y = "Each method's gain", Axis(low=0.6 - len(shown), high=1.15, ticks={})
+    caption = "Bars are 95% intervals; the dashed line is no gain."
+    caption += f" The table has {hidden} more." if hidden else ""
+    title, y = "Each method's gain", Axis(low=0.6 - len(shown), high=0.75, ticks={})
     alt = f"{title}. {comparison.advice.sentence}"
-    return Chart(title, alt, x, y, marks, aspect=11 / (len(shown) + 0.6), caption=caption)
+    return Chart(title, alt, x, y, marks, aspect=9.5 / (len(shown) + 0.15), caption=caption)
 
 
 def learning_chart(curve: LearningCurve, measure: str = "brier") -> Chart:

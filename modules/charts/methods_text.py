@@ -37,7 +37,9 @@ def short_label(recipe: Recipe, way: bool = False) -> str:
     title = CALIBRATORS[recipe.method].title
     for word in _COMMON_WORDS:
         title = title.removesuffix(word)
-    return f"{title} ({recipe.multiclass})" if way and recipe.multiclass else title
+    if not (way and recipe.multiclass):
+        return title
+    return f"{title} ({recipe.multiclass.replace('ovr', 'one-vs-rest')})"
 
 
 def parameters_text(parameters: Mapping[str, float]) -> str:

@@ -61,7 +61,7 @@ def test_a_click_on_the_diagram_follows_that_score(visit):
     page = calibrate(visit)
     picture = page.locator("#calibrate-before svg")
     picture.click(position={"x": picture.bounding_box()["width"] * 0.3, "y": 100})
-    caption = page.locator("#calibrate-map .plot-caption")
+    caption = page.locator("#calibrate-mapped .plot-caption")
     expect(caption).to_contain_text(re.compile(r"scored [12]\d%"))
     old, new = map(int, re.findall(r"(\d+)%", caption.inner_text())[:2])
     assert new / 100 == pytest.approx(simulate().true_curve(old / 100), abs=0.05)
@@ -90,7 +90,7 @@ def test_by_hand_gives_the_log_loss_and_reveals_the_optimum(visit):
 @pytest.mark.parametrize("example", ["linear_svm", "weather_distinct"])
 def test_every_tab_works_on_margins_and_on_eight_rows(visit, example):
     page = calibrate(visit, f"data-source=example&data-example={example}")
-    assert_drawn(page, "maps", "before", "map", "after")
+    assert_drawn(page, "maps", "before", "mapped", "after")
     set_control(page, "calibrate-tab", "hand")
     assert_drawn(page, "hand_map")
     set_control(page, "calibrate-tab", "how")
