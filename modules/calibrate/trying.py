@@ -68,7 +68,7 @@ def try_ui() -> TagList:
 
 
 def try_server(input: Inputs, context: PageContext) -> None:
-    size = reactive.value(_ALL)
+    size = reactive.value(_ALL, name="size")
     half = RedrawGuard(lambda: data_of(context, *USABLE).rows // 2)
 
     @reactive.effect(priority=1)
