@@ -13,6 +13,7 @@ from .curves import Corp, Smooth, corp, smooth
 from .estimates import (
     Estimate,
     auc_estimate,
+    average_error,
     ece_estimate,
     mce_estimate,
     mean_estimate,
@@ -77,9 +78,9 @@ def assess(
     }
     if predictions.kind == "multiclass":
         measures |= {"brier": mean_estimate(brier_by_row(y, p), least=0), "top_brier": event_brier}
-    verdict = give_verdict(
-        ranked, test, smoothed.error, slope, confidence=predictions.kind != "binary"
-    )
+    # Each can only miss error: wide smoothing cancels a large one, and bins a narrow one.
+    size = max(smoothed.error, average_error(ranked))
+    verdict = give_verdict(ranked, test, size, slope, confidence=predictions.kind != "binary")
     unbinned = Assessment(
         predictions, ranked, test, verdict, corp(ranked), smoothed, clipped_rows(y, p), measures
     )

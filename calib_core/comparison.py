@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from time import perf_counter
-from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,18 +19,16 @@ from .measures import EPSILON, probability_of_outcome
 from .predictions import Groups, Predictions
 
 # The keys of `Standing.measures`. The last three are for n × K data only.
-MEASURES: Mapping[str, str] = MappingProxyType(
-    {
-        "brier": "Brier score",
-        "ece": "ECE",
-        "ks": "KS error",
-        "log_loss": "Log loss",
-        "accuracy": "Accuracy",
-        "auc": "AUC",
-        "classwise_ece": "Classwise-ECE",
-        "top_brier": "Top-1 Brier score",
-        "changed": "Predictions changed",
-    }
+MEASURES = (
+    "brier",
+    "ece",
+    "ks",
+    "log_loss",
+    "accuracy",
+    "auc",
+    "classwise_ece",
+    "top_brier",
+    "changed",
 )
 
 _HIGHEST = {"brier": np.inf, "log_loss": np.inf}

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from .arrays import Floats, Ints
-from .binnings import Binnings
+from .binnings import Binnings, bin_ranked
 from .measures import auc_with_error
 from .noise import Z95
 from .ranked import Ranked
@@ -51,9 +51,7 @@ def ece_estimate(bins: Binnings) -> Estimate:
     """
     value, weight = float(bins.ece[0]), bins.count / bins.rows
     gap = np.abs(bins.frequency - bins.mean_score)
-    # One row's worth of the mean score keeps a bin of like outcomes from claiming no noise.
-    rate = (bins.events + bins.mean_score) / (bins.count + 1)
-    noise = np.sqrt(np.maximum(rate * (1 - rate), 1e-300) / bins.count)
+    noise = _frequency_noise(bins)
     real = np.clip(gap / noise - Z95, 0, 40)
     folding = np.sqrt(2 / np.pi) * np.exp(-(real**2) / 2) - 2 * real * special.ndtr(-real)
     bias = float(weight @ (noise * folding))
@@ -61,6 +59,19 @@ def ece_estimate(bins: Binnings) -> Estimate:
     margin = Z95 * float(np.sqrt(variance))
     low, high = max(value - bias - margin, 0), min(value + margin, 1)
     return Estimate(value, low, high, float(bins.chance_ece[0]))
+
+
+def average_error(ranked: Ranked) -> float:
+    """The mean |score − true probability|, from ∛n equal-mass bins with their noise taken out."""
+    bins = bin_ranked(ranked, [int(np.clip(np.cbrt(ranked.rows), 2, 100))], "mass")
+    squared = (bins.frequency - bins.mean_score) ** 2 - _frequency_noise(bins) ** 2
+    return float(bins.count @ np.sqrt(np.maximum(squared, 0)) / bins.rows)
+
+
+def _frequency_noise(bins: Binnings) -> Floats:
+    # One row's worth of the mean score keeps a bin of like outcomes from claiming no noise.
+    rate = (bins.events + bins.mean_score) / (bins.count + 1)
+    return np.sqrt(np.maximum(rate * (1 - rate), 1e-300) / bins.count)
 
 
 def mce_estimate(bins: Binnings) -> Estimate:

@@ -74,7 +74,7 @@ def give_verdict(
         f"{opening}: where it says {says}, {outcome} {happens} of the time, "
         f"and on average it is about {100 * size:.{2 if size < 0.995 else 3}g} percentage "
         f"point{'s' * (f'{100 * size:.2g}' != '1')} off.",
-        f"{tested} The average is the smooth ECE.",
+        tested,
     )
 
 

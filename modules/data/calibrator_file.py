@@ -12,11 +12,12 @@ from calib_core.calibrators import Calibrator, calibrator_from_json
 from calib_core.holdout import scores_for
 from calib_core.predictions import Kind, Predictions
 
+from ..charts.measure_text import counted
 from .export import calibrated_csv
 from .limits import MEGABYTE, megabytes
 from .reader import SCALES, Choice, Question, Reading, Scale, Table, Unlabelled, read_scores
 from .reader.column import category_key
-from .reader.errors import counted, listed, quoted
+from .reader.errors import listed, quoted
 from .reader.labels import names_class
 from .reader.scales import matrix
 

@@ -7,10 +7,10 @@ from itertools import islice
 
 from htmltools import Tag, TagChild, tags
 
+from ..charts.measure_text import counted
 from ..charts.reliability import shorten
 from ..widgets import blocks
 from .reader import Choice, ReadError, Reading, Table, interpret, positive_options
-from .reader.errors import counted
 from .reader.reading import LEFT_OUT
 
 PREVIEW_ROWS, PREVIEW_COLUMNS, PREVIEW_SCORES = 3, 7, 4

@@ -1,16 +1,16 @@
 """The sections that compare the calibrators and recommend one."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 from htmltools import Tag, TagChild, tags
 
-from calib_core.comparison import MEASURES, Comparison, Standing, compare
+from calib_core.comparison import Comparison, Standing, compare
 from calib_core.holdout import Calibrated, Progress, default_recipes, out_of_fold
 from calib_core.predictions import Predictions
 
-from ..charts.measure_text import binning_name, counted, number
+from ..charts.measure_text import binning_name
+from ..charts.methods_text import Column, cautions, column, verdict_of
 from ..charts.reliability import axes_for, diagram_of
 from ..data.reader import Choice
 from ..widgets.blocks import hint, table, with_hint
@@ -58,7 +58,10 @@ def comparison(contest: Contest) -> Tag:
     keys = ["brier", "ece", "ks", "log_loss", "accuracy"]
     if contest.data.kind == "multiclass":
         keys.insert(2, "classwise_ece")
-    rows = [_row(standing, keys, result) for standing in (result.uncalibrated, *result.standings)]
+    columns = [column(key) for key in keys]
+    rows = [
+        _row(standing, columns, result) for standing in (result.uncalibrated, *result.standings)
+    ]
     note = (
         "All on held-out rows, the lowest Brier score first. Under each value is its 95% interval. "
         f"ECE with {binning_name(result.bins)}."
@@ -67,29 +70,19 @@ def comparison(contest: Contest) -> Tag:
         heading,
         tags.p(" ".join([result.description, contest.remark, *result.notes])),
         tags.div(
-            table("Methods", ["Method", *(MEASURES[key] for key in keys)], rows, note),
+            table("Methods", ["Method", *(each.label for each in columns)], rows, note),
             class_="contest",
         ),
         *(hint(f"Skipped {each.recipe.label}: {each.reason}") for each in result.skipped),
     )
 
 
-def _row(standing: Standing, keys: list[str], result: Comparison) -> list[TagChild]:
-    advised = standing.recipe == result.advice.recipe
-    remarks = {
-        "recommended": advised,
-        "tied with the choice": standing.recipe in result.advice.tied,
-        "did not converge": not standing.converged,
-        f"log loss clips {counted(standing.clipped_rows, 'row')}": standing.clipped_rows,
-    }
-    name = tags.mark(standing.label) if advised else standing.label
-    cells = [with_hint(name, ", ".join(text for text, applies in remarks.items() if applies))]
-    for estimate in (standing.measures[key] for key in keys):
-        ends = (
-            f"{number(estimate.low)}–{number(estimate.high)}" if math.isfinite(estimate.low) else ""
-        )
-        cells.append(with_hint(number(estimate.value), ends))
-    return cells
+def _row(standing: Standing, columns: list[Column], result: Comparison) -> list[TagChild]:
+    verdict = verdict_of(standing, result)
+    remarks = filter(None, [verdict, *cautions(standing.converged, standing.clipped_rows)])
+    name = tags.mark(standing.label) if verdict == "recommended" else standing.label
+    cells = [with_hint(*each.texts(each.estimate(standing))) for each in columns]
+    return [with_hint(name, ", ".join(remarks)), *cells]
 
 
 def recommendation(contest: Contest, data: Predictions, choice: Choice | None) -> Tag | None:

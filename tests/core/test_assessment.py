@@ -41,6 +41,15 @@ def test_the_sentence_quotes_the_data():
     assert assess(Predictions("binary", y, p)).verdict.finding == "over-estimating"
 
 
+@pytest.mark.parametrize(
+    "fault", ["over-confident", "under-confident", "over-estimating", "wiggle"]
+)
+def test_the_average_in_the_sentence_is_near_the_true_error(fault):
+    data = simulate(fault, strength=1, rows=20_000)
+    quoted = float(re.search(r"about (\S+) percentage", assess(data).verdict.sentence)[1])
+    assert quoted == pytest.approx(100 * data.true_error, rel=0.15)
+
+
 def test_a_harmless_error_in_many_rows_is_called_slight():
     data = simulate("over-estimating", strength=0.015, rows=1_000_000)
     assert assess(data).verdict.sentence.startswith("Slightly over-estimating")

@@ -15,8 +15,9 @@ import pandas as pd
 
 from calib_core.arrays import Ints
 
+from ...charts.measure_text import counted
 from ..limits import Limits
-from .errors import ReadError, check_shape, counted, past_limit
+from .errors import ReadError, check_shape, past_limit
 from .layout import Layout, find_layout, too_many_cells
 from .table import CELLS_AT_ONCE, Table, named_columns
 from .words import TOTAL, folded

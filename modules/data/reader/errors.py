@@ -37,10 +37,6 @@ def listed(texts: Sequence[str], joiner: str = "and", most: int = 5) -> str:
     return f"{', '.join(shown[:-1])} {joiner} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def past_limit(limit: str, limits: Limits) -> PastLimit:
     fault = {
         "upload_bytes": f"is larger than {megabytes(limits.upload_bytes)}",

@@ -8,9 +8,10 @@ import pandas as pd
 from calib_core.arrays import Floats, Ints
 from calib_core.predictions import Groups, Kind, Predictions
 
+from ...charts.measure_text import counted
 from .choice import Choice, Scale
 from .column import Column, Mask, category_key, cell_text, spread
-from .errors import Question, ReadError, counted, listed, quoted
+from .errors import Question, ReadError, listed, quoted
 from .evidence import CLEAR, ROWS, association
 from .labels import (
     ABSENT,

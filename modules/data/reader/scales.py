@@ -7,9 +7,10 @@ import numpy as np
 
 from calib_core.arrays import Floats, Ints
 
+from ...charts.measure_text import counted
 from .choice import SCALES, Scale
 from .column import Column, Mask, spread
-from .errors import Question, ReadError, counted, listed, quoted
+from .errors import Question, ReadError, listed, quoted
 from .table import Table
 from .words import LOG, LOGIT, PERCENT, PROBABILITY, says
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from calib_core.arrays import Floats, Ints
 
+from ...charts.measure_text import counted
 from .choice import Scale
 from .column import Column
-from .errors import Question, counted
+from .errors import Question
 from .labels import class_names, in_class_order
 from .reading import keep_rows
 from .roles import no_scores
