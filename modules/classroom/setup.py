@@ -40,7 +40,7 @@ _EXAMPLE_FILE = """version = 1
 
 [[question]]
 prompt = "A fair coin has shown five heads. Next time, heads is"
-explanation = "The coin has no memory."
+explanation = "Tosses are independent."
 options = [
   { text = "as likely as tails", right = true },
   { text = "less likely than tails" },

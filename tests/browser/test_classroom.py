@@ -1,0 +1,260 @@
+import csv
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.classroom.proxy import ADDRESS, running_proxy
+from tests.driving import accessibility_faults, running_app, set_control, settle
+
+QUESTIONS = Path(__file__).parent.parent / "classroom" / "questions.toml"
+
+
+@pytest.fixture
+def open_page(browser):
+    """Like `visit`, for tests that break connections on purpose: only script errors fail them."""
+    contexts, errors = [], []
+
+    def open_at(url, *, width=390, proxy=None):
+        options = (
+            {"proxy": {"server": "http://{}:{}".format(*proxy.server_address)}} if proxy else {}
+        )
+        contexts.append(browser.new_context(viewport={"width": width, "height": 850}, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(url)
+        return page
+
+    yield open_at
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def create_room(teacher):
+    settle(teacher)
+    set_control(teacher, "class-plan", "file")
+    set_control(teacher, "class-shuffle", False)
+    teacher.locator("#class-file").set_input_files(QUESTIONS)
+    expect(teacher.locator("#class-chosen")).to_contain_text("2 questions ready")
+    press(teacher, "Create the room")
+    return teacher.locator(".room-code").inner_text()
+
+
+def join(phone, nickname):
+    phone.get_by_role("textbox", name="Nickname").fill(nickname)
+    press(phone, "Join")
+    expect(phone.locator("#who")).to_have_text(nickname)
+    return phone
+
+
+def send(phone, option, confidence):
+    phone.get_by_role("radio", name=option).check()
+    phone.get_by_role("radio", name=confidence).check()
+    press(phone, "Send my answer")
+
+
+def answer(phone, option, confidence):
+    send(phone, option, confidence)
+    expect(phone.locator("#receipt")).to_have_text("Your answer is saved.")
+
+
+def download(page, role, name):
+    with page.expect_download() as started:
+        page.get_by_role(role, name=name).click()
+    return started.value.path()
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_a_whole_class_in_which_one_student_loses_the_connection(visit, open_page, server):
+    teacher = visit("#class")
+    code = create_room(teacher)
+    expect(teacher.locator(".room .notice")).to_contain_text("Phones cannot reach")
+    ada = join(visit(f"join?room={code}", width=390), "<b>Ada</b>")
+    bo = visit("join", width=390)
+    bo.get_by_role("textbox").fill(code.lower())
+    press(bo, "Find the room")
+    join(bo, "=1+1")
+    with running_proxy(urlsplit(server.url).port) as proxy:
+        cy = join(open_page(f"{ADDRESS}join?room={code}", proxy=proxy), "Cy")
+        expect(teacher.locator(".lobby li")).to_have_text(["Cy", "=1+1", "<b>Ada</b>"])
+        assert accessibility_faults(teacher) == []
+
+        press(teacher, "Open the first question")
+        expect(ada.locator(".question-prompt")).to_contain_text("<img src=x")
+        assert accessibility_faults(ada) == []
+        answer(ada, "A No", "90%")
+        answer(bo, "B =Yes", "99%")
+        answer(cy, "B =Yes", "50%")
+        expect(teacher.locator(".tally")).to_have_text("3 of 3 answered")
+        proxy.down = True
+        proxy.drop_connections()
+        expect(cy.locator("#offline")).to_be_visible()
+
+        for step in ("Close the question", "Show only the votes"):
+            press(teacher, step)
+        expect(teacher.locator(".option-votes strong")).to_have_text(
+            ["1 vote", "2 votes", "0 votes"]
+        )
+        assert "no memory" not in teacher.content() + ada.content()
+        press(teacher, "Ask again")
+        expect(bo.locator("#screen h1")).to_contain_text("asked again")
+        answer(bo, "A No", "75%")
+        for step in ("Close the question", "Reveal the answer"):
+            press(teacher, step)
+        expect(bo.locator(".question-verdict")).to_contain_text("75% sure: +94 points")
+        expect(ada.locator(".question-verdict")).to_contain_text("earlier round: +99 points")
+        expect(teacher.locator(".question-explanation")).to_have_text("The coin has no memory.")
+        assert accessibility_faults(teacher) + accessibility_faults(bo) == []
+
+        press(teacher, "Next question")
+        proxy.down = False
+        expect(cy.locator("#screen h1")).to_have_text("Question 2 of 2")
+        expect(cy.locator("#who")).to_have_text("Cy")
+        answer(cy, "cannot tell", "50%")
+        answer(ada, "cannot tell", "99%")
+        ada.reload()
+        expect(ada.get_by_role("radio", name="cannot tell")).to_be_checked()
+        expect(ada.get_by_role("radio", name="A Yes")).to_be_disabled()
+        answer(bo, "A Yes", "90%")
+        for step in ("Close the question", "Reveal the answer", "Show the results"):
+            press(teacher, step)
+        expect(cy.locator(".standing")).to_have_text("1 of 2 right, 50 points: place 2 of 3.")
+        expect(cy.locator(".plot svg")).to_have_count(2)
+
+    board = teacher.get_by_role("group", name="Leaderboard")
+    expect(board.locator("tbody th")).to_have_text(["1. <b>Ada</b>", "2. Cy", "3. =1+1"])
+    expect(teacher.locator(".room .lead")).to_contain_text("76% sure, and right 67%")
+    expect(teacher.locator(".room .plot svg")).to_be_visible()
+    expect(ada.locator(".plot svg")).to_have_count(2)
+    assert accessibility_faults(teacher) + accessibility_faults(ada) == []
+    scores = rows_of(download(teacher, "link", "Scores (CSV)"))
+    points = [(row["nickname"], row["points"]) for row in scores]
+    assert points == [("<b>Ada</b>", "199"), ("Cy", "50"), ("'=1+1", "13")]
+    assert len(rows_of(download(teacher, "link", "All answers (CSV)"))) == 7
+
+    teacher.get_by_text("Room settings", exact=True).click()
+    press(teacher, "Hide the leaderboard")
+    expect(board).to_have_count(0)
+    expect(ada.locator(".standing")).to_have_text("2 of 2 right, 199 points.")
+
+
+def test_the_class_goes_on_after_the_server_is_killed_in_mid_question(open_page, tmp_path):
+    data = {"CALIBRATION_LAB_DATA_DIR": str(tmp_path)}
+    with running_app(**data) as first:
+        teacher = open_page(f"{first.url}#class", width=1440)
+        code = create_room(teacher)
+        early, late = (join(open_page(f"{first.url}join/{code}"), name) for name in "AB")
+        press(teacher, "Open the first question")
+        answer(early, "A No", "90%")
+    send(late, "B =Yes", "50%")
+    expect(late.locator("#offline")).to_be_visible()
+    expect(late.locator("#receipt")).to_have_text("Sending…")
+
+    with running_app(port=urlsplit(first.url).port, **data) as second:
+        expect(late.locator("#receipt")).to_have_text("Your answer is saved.")
+        expect(teacher.locator(".tally")).to_have_text("2 of 2 answered")
+        for step in ("Close the question", "Reveal the answer"):
+            press(teacher, step)
+        expect(early.locator(".question-verdict")).to_contain_text("+99 points")
+        expect(late.locator(".question-verdict")).to_contain_text("gambler's fallacy")
+        assert "Traceback" not in second.log.read_text()
+
+
+def test_behind_a_prefix_on_plain_http_with_a_proxy_that_stalls_and_drops(open_page, server):
+    with running_proxy(urlsplit(server.url).port) as proxy:
+        teacher = open_page(f"{ADDRESS}#class", width=1440, proxy=proxy)
+        code = create_room(teacher)
+        assert not teacher.evaluate("isSecureContext")
+        link = f"{ADDRESS}join?room={code}"
+        expect(teacher.locator(".qr-code")).to_have_attribute("alt", f"QR code for {link}")
+        phone = join(open_page(link, proxy=proxy), "Dee")
+        press(teacher, "Open the first question")
+        phone.get_by_role("radio", name="A No").check()
+
+        teacher.get_by_text("Room settings", exact=True).click()
+        press(teacher, "Stop new students joining")
+        expect(teacher.get_by_role("button", name="Let new students join")).to_be_visible()
+        expect(phone.get_by_role("radio", name="A No")).to_be_checked()
+        proxy.stalled = True
+        press(teacher, "Close the question")
+        expect(phone.locator(".said")).to_have_text("You did not answer.")
+
+        # The last command is one that would do harm if a reconnection repeated it.
+        press(teacher, "Leave this room")
+        press(teacher, "Create the room")
+        expect(teacher.locator(".room-code")).to_be_visible()
+        press(teacher, "Leave this room")
+        expect(teacher.locator("[data-open]")).to_have_count(2)
+        proxy.drop_connections()
+        expect(teacher.locator("#offline")).to_be_visible()
+        settle(teacher)
+        expect(teacher.locator("[data-open]")).to_have_count(2)
+        press(teacher, f"Open {code}")
+        expect(teacher.get_by_role("button", name="Reveal the answer")).to_be_visible()
+        assert proxy.outside_prefix == []
+
+
+def test_the_key_is_never_shown_but_reopens_the_room_elsewhere(visit):
+    teacher = visit("#class")
+    press(teacher, "Create the room")
+    code = teacher.locator(".room-code").inner_text()
+    saved = download(teacher, "button", "Save the teacher key")
+    secret = re.search(r"teacher1-(\w+)", saved.read_text())[1]
+    teacher.reload()
+    expect(teacher.locator(".room-code")).to_have_text(code)
+    press(teacher, "Share")
+    assert secret not in teacher.content() + teacher.locator("#share-address").input_value()
+    press(teacher, "Close")
+
+    other = visit("#class")
+    other.get_by_text("Reopen a room with its teacher key").click()
+    other.get_by_label("Or paste the key").fill("teacher1-" + "0" * 40)
+    press(other, "Reopen the room")
+    expect(other.locator("#class-problem")).to_contain_text("No room on this server has that key")
+    other.get_by_label("Choose the saved key file").set_input_files(saved)
+    press(other, "Open the first question")
+    expect(teacher.locator(".room h1")).to_have_text("Question 1 of 6")
+
+    other.get_by_text("Room settings", exact=True).click()
+    other.once("dialog", lambda dialog: dialog.accept())
+    press(other, "Delete the room")
+    expect(other.get_by_role("button", name="Create the room")).to_be_visible()
+    expect(teacher.locator("#class-stage")).to_contain_text("no longer on this server")
+
+
+def test_a_faulty_question_file_is_explained_and_creates_no_room(visit, tmp_path):
+    faulty = tmp_path / "faulty.toml"
+    faulty.write_text(QUESTIONS.read_text().replace(", right = true", ""))
+    teacher = visit("#class?v=1&class-plan=file")
+    assert accessibility_faults(teacher) == []
+    press(teacher, "Create the room")
+    expect(teacher.locator("#class-problem")).to_have_text("Choose a question file first.")
+    teacher.locator("#class-file").set_input_files(faulty)
+    expect(teacher.locator("#class-chosen")).to_contain_text("Exactly one option needs right")
+    press(teacher, "Create the room")
+    expect(teacher.locator("#class-problem")).to_contain_text("Question 1")
+    expect(teacher.locator(".room")).to_have_count(0)
+
+
+def test_a_removed_student_is_told_and_the_teacher_keeps_the_keyboard(visit, open_page, server):
+    teacher = visit("#class")
+    code = create_room(teacher)
+    phone = join(open_page(f"{server.url}join?room={code}"), "Rude")
+    teacher.once("dialog", lambda dialog: dialog.accept())
+    teacher.locator(".lobby").get_by_role("button", name="Rude").click()
+    expect(phone.locator("#problem")).to_have_text("Your teacher has removed that nickname.")
+    expect(teacher.locator(".tally")).to_have_text("0 joined")
+    teacher.get_by_role("button", name="Open the first question").focus()
+    for step in ("Close the question", "Reveal the answer", "Next question"):
+        teacher.keyboard.press("Enter")
+        expect(teacher.get_by_role("button", name=step)).to_be_focused()
