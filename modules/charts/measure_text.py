@@ -24,6 +24,11 @@ _OF_CONFIDENCE = {
     "auc": "How often a right answer is more confident than a wrong one.",
     "slope": "Ideally 1. Below 1 the confidence varies more than it should.",
 }
+_NEEDS = {
+    "auc": "both outcomes",
+    "slope": "both outcomes, with overlapping scores other than 0 and 1",
+    "intercept": "both outcomes, with scores other than 0 and 1",
+}
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ def _detail(key: str, assessment: Assessment) -> str:
     if key == "log_loss" and assessment.clipped_rows:
         details.append(f"{counted(assessment.clipped_rows, 'row')} certain and wrong, so clipped")
     if math.isnan(assessment.measures[key].value):
-        details.append("undefined: the two outcomes' scores do not overlap, or one never occurs")
+        details.append(f"undefined: it needs {_NEEDS[key]}")
     elif key in ("slope", "intercept") and (certain := assessment.ranked.certain_rows):
         details.append(f"without {counted(certain, 'score')} of exactly 0 or 1")
     return ", ".join(details)

@@ -235,7 +235,7 @@ def _doubts(predictions: Predictions) -> list[str]:
     models: dict[str, Floats] = {predictions.model: predictions.y_prob, **predictions.other_models}
     advice = " Check which class is the positive one." if predictions.kind == "binary" else ""
     doubts = []
-    if np.isin(predictions.y_prob, (0, 1)).all():
+    if predictions.logits is None and np.isin(predictions.y_prob, (0, 1)).all():
         doubts.append("Every score is 0 or 1. Are these predicted classes, and not probabilities?")
     for name, y_prob in models.items():
         rising = association(y_true, y_prob[rows])
