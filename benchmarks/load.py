@@ -44,7 +44,7 @@ async def classes(
 ) -> None:
     outcome = await run_class(url, folder, teacher, CLASS_SIZE)
     check_class(targets, f"{CLASS_SIZE} students", outcome)
-    targets.at_most("Shiny flushes caused by their joining", outcome.redraws, 3)
+    targets.at_most("updates of the teacher's page while they join", outcome.redraws, 3)
     largest = CLASS_SIZE * outcome.holds
     for size in LARGER_ROOMS:
         room = await run_class(url, folder, teacher, size)

@@ -13,9 +13,11 @@ from .data.limits import Limits
 from .decide import decide_server, decide_ui
 from .explore import explore_server, explore_ui
 from .learn import learn_server, learn_ui
+from .quiet_flushes import QuietFlushes
 from .quiz import quiz_server, quiz_ui
 from .shell import Page, shell_server, shell_ui
 from .upload_guard import UploadGuard
+from .widgets.background import OUR_FAULT
 
 WWW = Path(__file__).parent.parent / "www"
 
@@ -32,10 +34,10 @@ def create_app() -> Starlette:
     ]
     shiny_app = App(shell_ui(pages, limits), shell_server(pages, limits))
     shiny_app.sanitize_errors = True
-    shiny_app.sanitize_error_msg = "Something went wrong on our side. Try other settings."
+    shiny_app.sanitize_error_msg = OUR_FAULT
     routes = [
         *classroom.routes,
         Mount("/static", StaticFiles(directory=WWW)),
-        Mount("/", UploadGuard(shiny_app, limits.upload_bytes)),
+        Mount("/", UploadGuard(QuietFlushes(shiny_app), limits.upload_bytes)),
     ]
     return Starlette(routes=routes)

@@ -1,5 +1,6 @@
 """Running the app in this process."""
 
+import gc
 import socket
 import sys
 import threading
@@ -28,6 +29,9 @@ def serve(host: str, port: int, open_browser: bool) -> None:
     # Background fits must leave the event loop a core, and hand it the interpreter promptly.
     threadpool_limits(1)
     sys.setswitchinterval(0.0005)
+    # The libraries' objects never die, and scanning them would pause every visitor.
+    gc.collect()
+    gc.freeze()
 
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     address = f"http://{shown}:{listener.getsockname()[1]}/"
@@ -35,7 +39,10 @@ def serve(host: str, port: int, open_browser: bool) -> None:
     if open_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     # Phones' event streams never end by themselves, so stopping must not wait for them.
-    config = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1)
+    # Most of Shiny's messages are a few bytes, which cost more to compress than to send.
+    config = uvicorn.Config(
+        app, log_level="warning", timeout_graceful_shutdown=1, ws_per_message_deflate=False
+    )
     uvicorn.Server(config).run([listener])
 
 

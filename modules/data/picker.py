@@ -51,7 +51,7 @@ def picker_server(
     """Returns the current predictions, and the uploaded file behind them if there is one."""
     uploaded = upload_server("upload", limits)
     # While "Your file" has no file yet, the data that was on screen stays.
-    source = reactive.value("simulation")
+    source = reactive.value("simulation", name="source")
 
     @reactive.effect(priority=1)
     def follow_source() -> None:
@@ -65,7 +65,7 @@ def picker_server(
             return Work(lambda _: example(key), quick=True)
         return simulation_work(input, many=source() == "classes")
 
-    shown_upload = reactive.value[Reading | None](None)
+    shown_upload = reactive.value[Reading | None](None, name="shown_upload")
 
     @reactive.effect(priority=1)
     def follow_upload() -> None:

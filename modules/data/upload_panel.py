@@ -51,11 +51,11 @@ def upload_server(
 ) -> Callable[[], Reading | None]:
     """Returns the last reading without a fault, so that a bad file costs the user nothing."""
     serials = count(1)
-    sheet = reactive.value[Sheet | None](None)
-    request = reactive.value[tuple[Sheet, Choice] | None](None)
-    attempt = reactive.value[Attempt | None](None)
-    accepted = reactive.value[Reading | None](None)
-    guessed_scores = reactive.value[tuple[str, ...]](())
+    sheet = reactive.value[Sheet | None](None, name="sheet")
+    request = reactive.value[tuple[Sheet, Choice] | None](None, name="request")
+    attempt = reactive.value[Attempt | None](None, name="attempt")
+    accepted = reactive.value[Reading | None](None, name="accepted")
+    guessed_scores = reactive.value[tuple[str, ...]]((), name="guessed_scores")
 
     @Job
     def opening() -> Work[Sheet | None]:

@@ -137,7 +137,7 @@ def _measures(assessment: Assessment) -> TagList:
     rows = [
         [
             with_hint([m.label, tags.span(f" {m.detail}", class_="measure-detail")], m.explanation),
-            with_hint(tags.strong(m.value), m.interval, m.by_chance and f"by chance {m.by_chance}"),
+            with_hint(m.value, m.interval, m.by_chance and f"by chance {m.by_chance}"),
         ]
         for m in measure_rows(assessment)
     ]

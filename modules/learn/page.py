@@ -25,7 +25,7 @@ def learn_ui() -> TagList:
 @module.server
 def learn_server(input: Inputs, output: Outputs, session: Session, context: PageContext) -> None:
     mark_answers(input, session)
-    wanted = reactive.value("")
+    wanted = reactive.value("", name="wanted")
 
     @reactive.effect
     def follow_address() -> None:

@@ -28,7 +28,7 @@ def is_known(key: str) -> bool:
     return key in GENERATORS or key in written_questions()
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def make_question(key: str, level: int, seed: int) -> Question:
     """One question. The seed orders its options, and gives a generated one its numbers."""
     _check_level(level)

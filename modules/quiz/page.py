@@ -38,7 +38,7 @@ def quiz_ui() -> TagList:
 @module.server
 def quiz_server(input: Inputs, output: Outputs, session: Session, context: PageContext) -> None:
     mark_answers(input, session)
-    import_outcome = reactive.value[Tag | None](None)
+    import_outcome = reactive.value[Tag | None](None, name="import_outcome")
 
     def link() -> str:
         """On another page, or before the browser has chosen a quiz, what is shown stays."""

@@ -1,6 +1,7 @@
 """Slow work off the event loop, with progress and cancel. The latest request wins."""
 
 import asyncio
+import contextvars
 import logging
 import threading
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from functools import partial
 from typing import Generic, NoReturn, TypeVar
 
 from htmltools import Tag, tags
-from shiny import reactive
+from shiny import reactive, req
 from shiny.session import require_active_session
 from shiny.types import SafeException
 
@@ -18,6 +19,8 @@ from .blocks import notice
 
 T = TypeVar("T")
 Progress = Callable[[float, str], None]
+
+OUR_FAULT = "Something went wrong on our side. Try again, or with other settings."
 
 _log = logging.getLogger(__name__)
 _workers = ThreadPoolExecutor(max_workers=6, thread_name_prefix="calibration-lab")
@@ -55,7 +58,7 @@ class Job(Generic[T]):
         self._plan = plan
         self._latest: _Run[T] | None = None
         self._current = reactive.calc(self._start)
-        require_active_session(None).on_ended(self.cancel)
+        require_active_session(None).on_ended(self._abandon)
 
     def __call__(self) -> T:
         try:
@@ -76,10 +79,7 @@ class Job(Generic[T]):
     def error(self) -> ValueError | None:
         """The ValueError that the work ended with, if it did. Safe to call from an effect."""
         run = self._current()
-        failure = run.failure()
-        if failure is None or isinstance(failure, ValueError):
-            return failure
-        return ValueError("Something went wrong on our side. Try again, or with less data.")
+        return run.failure if run.status() == "done" else None
 
     def status_ui(self) -> Tag | None:
         """A progress bar while it runs, then its error if any. Give it an output of its own."""
@@ -91,13 +91,17 @@ class Job(Generic[T]):
         error = self.error()
         return None if error is None else notice(str(error), kind="problem")
 
+    def _abandon(self) -> None:
+        if self._latest:
+            self._latest.abandon()
+
     def _start(self) -> "_Run[T]":
         try:
             work = self._plan()
         except SafeException as error:  # a job that this one reads has failed
             work = Work(partial(_fail, str(error)), quick=True)
         self._latest = _Run(work)
-        reactive.get_current_context().on_invalidate(self._latest.cancel)
+        reactive.get_current_context().on_invalidate(self._latest.abandon)
         return self._latest
 
 
@@ -106,49 +110,66 @@ def _fail(message: str, _: Progress) -> NoReturn:
 
 
 class _Run(Generic[T]):
-    """One request. Each has its own task, because a shared one would queue behind the last."""
+    """One request.
+
+    It does what `ExtendedTask` does, but a newer request never queues behind it, and a
+    superseded one ends without a round of messages to every visitor.
+    """
 
     def __init__(self, work: Work[T]) -> None:
         self.progress = (0.0, "Working…")
+        self.failure: ValueError | None = None
         self._stop = threading.Event()
-        self._task: reactive.ExtendedTask[[], T] | None = None
-        self._error: ValueError | None = None
+        self._state = "running"
+        self._changes: reactive.Value[str] | None = None
         if work.quick:
-            try:
-                self._value = work.run(self._report)
-            except ValueError as error:
-                self._error = error
-            return
-
-        def attempt() -> T:
-            try:
-                return work.run(self._report)
-            except Exception as error:
-                if not isinstance(error, ValueError | Cancelled):
-                    _log.exception("Background work failed")
-                raise
-
-        async def run() -> T:
-            return await in_thread(attempt)
-
-        self._task = reactive.ExtendedTask(run)
-        self._task.invoke()
+            self._state = self._attempt(work)
+        else:
+            self._changes = reactive.value(self._state, name="job")
+            self._waiting = asyncio.create_task(self._wait(work), context=contextvars.Context())
 
     def status(self) -> str:
-        return self._task.status() if self._task else "success"
-
-    def failure(self) -> BaseException | None:
-        return self._task.error() if self._task and self.status() == "error" else self._error
+        return self._state if self._changes is None else self._changes()
 
     def result(self) -> T:
-        if self._error:
-            raise self._error
-        return self._task.result() if self._task else self._value
+        status = self.status()
+        req(status != "running", cancel_output="progress")
+        req(status != "cancelled")
+        if self.failure:
+            raise self.failure
+        return self._value
+
+    def abandon(self) -> None:
+        self._stop.set()
 
     def cancel(self) -> None:
-        self._stop.set()
-        if self._task:
-            self._task.cancel()
+        self._publish("cancelled")
+        self.abandon()
+
+    def _attempt(self, work: Work[T]) -> str:
+        try:
+            self._report(*self.progress)
+            self._value = work.run(self._report)
+        except Cancelled:
+            return "cancelled"
+        except ValueError as error:
+            self.failure = error
+        except Exception:
+            _log.exception("A job failed")
+            self.failure = ValueError(OUR_FAULT)
+        return "done"
+
+    async def _wait(self, work: Work[T]) -> None:
+        status = await in_thread(lambda: self._attempt(work))
+        async with reactive.lock():
+            if not self._stop.is_set():
+                self._publish(status)
+                await reactive.flush()
+
+    def _publish(self, status: str) -> None:
+        if self._changes is not None and self._state == "running":
+            self._state = status
+            self._changes.set(status)
 
     def _report(self, fraction: float, text: str) -> None:
         if self._stop.is_set():

@@ -1,9 +1,10 @@
 """Small pieces of page: notices, folds, tables. Strings are always text, never HTML."""
 
 from collections.abc import Iterable, Sequence
+from html import escape
 from typing import Literal
 
-from htmltools import HTMLDependency, Tag, TagChild, head_content, tags
+from htmltools import HTML, HTMLDependency, Tag, TagChild, TagList, head_content, tags
 
 
 def assets(*paths: str) -> HTMLDependency:
@@ -49,24 +50,37 @@ def split(picture: TagChild, beside: TagChild, *, wide_first: bool = False) -> T
     return tags.div(picture, beside, class_="split wide-first" if wide_first else "split")
 
 
-def with_hint(main: TagChild, *smaller: str) -> TagChild:
+def with_hint(main: TagChild, *smaller: str) -> HTML:
     """A table cell's value with small print under it: an interval, a definition."""
-    return [main, *(tags.span(text, class_="hint") for text in smaller if text)]
+    hints = (f'<span class="hint">{escape(text)}</span>' for text in smaller if text)
+    return HTML(_html(main) + "".join(hints))
 
 
 def table(
     label: str, header: Sequence[TagChild], rows: Iterable[Sequence[TagChild]], note: str = ""
 ) -> Tag:
     """A table whose first column names its rows. It scrolls sideways if it must."""
-    body = [tags.tr(tags.th(name, scope="row"), *map(tags.td, cells)) for name, *cells in rows]
+    head = "".join(f'<th scope="col">{_html(cell)}</th>' for cell in header)
+    body = "\n".join(
+        f'<tr><th scope="row">{_html(name)}</th>'
+        + "".join(f"<td>{_html(cell)}</td>" for cell in cells)
+        + "</tr>"
+        for name, *cells in rows
+    )
+    caption = f"<caption>{escape(note)}</caption>" if note else ""
     return tags.div(
-        tags.table(
-            tags.caption(note) if note else None,
-            tags.thead(tags.tr(*(tags.th(cell, scope="col") for cell in header))),
-            tags.tbody(body),
-        ),
+        HTML(f"<table>{caption}<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"),
         class_="table-scroll",
         role="group",
         aria_label=label,
         tabindex=0,
     )
+
+
+def _html(child: TagChild) -> str:
+    """Cells are joined as text, because a tag for each was a tenth of the server's work."""
+    if isinstance(child, str):
+        return escape(child)
+    if isinstance(child, list | tuple):
+        return "".join(map(_html, child))
+    return str(child if isinstance(child, HTML | Tag) else TagList(child))

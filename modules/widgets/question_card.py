@@ -4,9 +4,10 @@ The browser stores an answer first and asks for its marking second, so a lost co
 nothing, and no card holds its answer until one has been given.
 """
 
+from functools import cache
 from typing import Any
 
-from htmltools import HTMLDependency, Tag, TagAttrs, TagChild, tags
+from htmltools import HTML, HTMLDependency, Tag, TagAttrs, TagChild, TagList, tags
 from shiny import Inputs, Session, reactive
 
 from ..charts.marks import Chart
@@ -32,6 +33,20 @@ def question_card(name: str) -> Tag:
         tags.label(_radio("choice", index), tags.span(option.text), class_="question-option")
         for index, option in enumerate(question.options)
     ]
+    form = tags.form(
+        tags.fieldset(options, class_="question-options", aria_label=question.prompt),
+        _form_ending(),
+        class_="question-form",
+        novalidate=True,
+    )
+    if question.drawing:
+        form.children[0] = _drawing_board(question.drawing)
+    return _card(name, question, question.picture, form)
+
+
+@cache
+def _form_ending() -> HTML:
+    """“How sure are you?” and the button, which are the same on every card."""
     stops = [
         tags.label(
             _radio("confidence", chance),
@@ -41,8 +56,7 @@ def question_card(name: str) -> Tag:
         )
         for chance, word in CONFIDENCE_STOPS.items()
     ]
-    form = tags.form(
-        tags.fieldset(options, class_="question-options", aria_label=question.prompt),
+    ending = TagList(
         tags.fieldset(
             tags.legend(CONFIDENCE_PROMPT),
             tags.div(stops, class_="confidence-stops"),
@@ -53,12 +67,8 @@ def question_card(name: str) -> Tag:
             tags.span(class_="hint question-status", role="status"),
             class_="question-actions",
         ),
-        class_="question-form",
-        novalidate=True,
     )
-    if question.drawing:
-        form.children[0] = _drawing_board(question.drawing)
-    return _card(name, question, question.picture, form)
+    return HTML(str(ending))
 
 
 def marked_card(question: Question, answer: Answer) -> Tag:
