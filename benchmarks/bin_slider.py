@@ -5,29 +5,14 @@ picture has been rendered.
 """
 
 import sys
-from statistics import median
 
 from harness import ROOT, Targets
 from playwright.sync_api import Page, sync_playwright
+from slider_timing import step_times
 
 from tests.driving import launch, running_app, settle
 
-WATCH = """([selector]) => {
-  window.times = [];
-  let pressed = null;
-  addEventListener("keydown", () => { pressed = performance.now(); }, true);
-  const afterNextFrame = (start) => requestAnimationFrame(() => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => times.push(performance.now() - start);
-    port2.postMessage(null);
-  });
-  new MutationObserver(() => {
-    if (pressed !== null) afterNextFrame(pressed);
-    pressed = null;
-  }).observe(document.querySelector(selector),
-    { subtree: true, childList: true, attributeFilter: ["src"] });
-}"""
-
+VIEWPORT = {"width": 1440, "height": 900}
 RECORD_DRAG = """() => {
   window.stops = [];
   window.pictures = [];
@@ -37,16 +22,6 @@ RECORD_DRAG = """() => {
     pictures.push(host.querySelector(".plot-caption").textContent.match(/with (\\d+) /)[1]);
   });
 }"""
-
-
-def step_times(page: Page, slider: str, picture: str, presses: int) -> float:
-    page.evaluate(WATCH, [picture])
-    page.locator(slider).focus()
-    for press in range(presses):
-        page.keyboard.press("ArrowRight")
-        page.wait_for_function(f"times.length > {press}")
-        page.wait_for_timeout(100 + press % 17)  # so that presses fall all through a frame
-    return median(page.evaluate("times"))
 
 
 def drag(page: Page, sent: list[str]) -> tuple[int, int, int]:
@@ -73,7 +48,7 @@ def drag(page: Page, sent: list[str]) -> tuple[int, int, int]:
 
 
 def main() -> None:
-    targets, ours, sent = Targets(), {}, []
+    targets, sent = Targets(), []
     with sync_playwright() as playwright:
         browser = launch(playwright)
         peer = (sys.executable, ROOT / "benchmarks" / "plain_slider_app.py")
@@ -81,22 +56,24 @@ def main() -> None:
             page.goto(server.url)
             page.locator("#diagram img").wait_for()
             settle(page)
-            plain = step_times(page, ".irs-line", "#diagram", 12)
+            (plain,) = step_times([page], ".irs-line", "#diagram", 16, rest=800)
 
         with running_app() as server:
-            for rows in (1000, 1_000_000):
-                with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
-                    page.on("websocket", lambda ws: ws.on("framesent", lambda m: sent.append(m)))
-                    page.goto(f"{server.url}#explore?data-rows={rows}")
-                    settle(page)
-                    ours[rows] = step_times(page, "#explore-bins input", "#explore-diagram", 60)
-                    crossed, drawn, messages = drag(page, sent)
+            pages = {rows: browser.new_page(viewport=VIEWPORT) for rows in (1000, 1_000_000)}
+            for rows, page in pages.items():
+                page.on("websocket", lambda ws: ws.on("framesent", lambda m: sent.append(m)))
+                page.goto(f"{server.url}#explore?data-rows={rows}")
+                settle(page)
+            slider, picture = "#explore-bins input", "#explore-diagram svg"
+            few, many = step_times([*pages.values()], slider, picture, 96)
+            for rows, page in pages.items():
+                crossed, drawn, messages = drag(page, sent)
                 targets.at_least(f"{rows:,} rows: stops drawn", drawn, 100, f"of {crossed} crossed")
                 targets.at_most(f"{rows:,} rows: messages during the drag", messages, 0)
 
-    detail = f"{ours[1000]:.1f} ms against {plain:.0f} ms"
-    targets.at_least("times faster than render.plot", plain / ours[1000], 25, detail)
-    ratio, detail = ours[1_000_000] / ours[1000], f"{ours[1_000_000]:.1f} ms"
+    detail = f"{few:.1f} ms against {plain:.0f} ms"
+    targets.at_least("times faster than render.plot", plain / few, 25, detail)
+    ratio, detail = many / few, f"{many:.1f} ms"
     targets.at_most("time at a million rows over time at 1,000", ratio, 1.25, detail)
     targets.finish()
 

@@ -4,13 +4,11 @@ A step is timed from the key press until the frame with the new picture has been
 two pages take turns, so that a busy spell slows both alike.
 """
 
-from statistics import median
-
 import numpy as np
-from bin_slider import WATCH
 from harness import Targets, best_times
 from playwright.sync_api import Page, sync_playwright
 from sklearn.metrics import confusion_matrix
+from slider_timing import step_times
 
 from calib_core.decision_outcomes import sort_scores, threshold_outcomes
 from calib_core.simulation import simulate
@@ -23,18 +21,6 @@ COUNT_PICTURES = """(selector) => {
   const host = document.querySelector(selector);
   host.addEventListener("chart:drawn", () => captions.add(host.textContent));
 }"""
-
-
-def step_times(pages: dict[int, Page], presses: int = 24) -> dict[int, float]:
-    for page in pages.values():
-        page.evaluate(WATCH, [f"{PICTURE} svg"])
-        page.locator(SLIDER).focus()
-    for press in range(presses):
-        for page in pages.values():
-            page.keyboard.press("ArrowLeft" if press % 16 < 8 else "ArrowRight")
-            page.wait_for_function(f"times.length > {press}")
-            page.wait_for_timeout(100 + press % 17)
-    return {rows: median(page.evaluate("times")) for rows, page in pages.items()}
 
 
 def pictures_in_a_drag(page: Page) -> int:
@@ -81,7 +67,9 @@ def main() -> None:
             pages[rows].goto(f"{server.url}#decide?v=1&decide-tab=data&data-rows={rows}")
             settle(pages[rows])
             assert f"of {rows:,} rows" in pages[rows].locator(PICTURE).text_content()
-        times = step_times(pages)
+        times = dict(
+            zip(pages, step_times([*pages.values()], SLIDER, f"{PICTURE} svg", 24), strict=True)
+        )
         for rows, page in pages.items():
             drawn = pictures_in_a_drag(page)
             targets.at_least(f"{rows:,} rows: pictures during one drag", drawn, 12, "of 24 stops")

@@ -7,9 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.optimize import minimize
 
 from ..arrays import Floats, Ints
+from .lbfgs import minimise
 from .many_classes import Rows
 from .temperature import fit_slope
 
@@ -81,11 +81,8 @@ class Trainer:
 
         # A network's loss keeps creeping down long after its outputs have stopped moving.
         tolerance = 1e-5 if self._curvature is None else 1e-8
-        options = {"maxiter": steps, "ftol": tolerance, "gtol": 1e-7}
-        found = minimize(
-            penalised, np.zeros(len(origin)), jac=True, method="L-BFGS-B", options=options
-        )
-        return parameters(found.x), bool(found.success)
+        found, converged = minimise(penalised, np.zeros(len(origin)), steps, tolerance)
+        return parameters(found), converged
 
     def _basis(self, precision: Floats) -> Floats:
         """Blocks of directions in which the mean loss is about equally curved."""
