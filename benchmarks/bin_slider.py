@@ -65,7 +65,7 @@ def main() -> None:
                 page.goto(f"{server.url}#explore?data-rows={rows}")
                 settle(page)
             slider, picture = "#explore-bins input", "#explore-diagram svg"
-            few, many = step_times([*pages.values()], slider, picture, 96)
+            few, many = step_times([*pages.values()], slider, picture, 204)
             for rows, page in pages.items():
                 crossed, drawn, messages = drag(page, sent)
                 targets.at_least(f"{rows:,} rows: stops drawn", drawn, 100, f"of {crossed} crossed")

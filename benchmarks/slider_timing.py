@@ -1,6 +1,6 @@
 """The time from a key press on a slider to the rendered frame that holds the new picture."""
 
-from statistics import median
+from statistics import fmean
 
 from playwright.sync_api import Page
 
@@ -28,13 +28,13 @@ _WATCH = """([selector]) => {
 def step_times(
     pages: list[Page], slider: str, picture: str, presses: int, rest: int = 100
 ) -> list[float]:
-    """Each page's median in milliseconds. They take turns, so a busy spell slows all alike."""
+    """Each page's mean in milliseconds. They take turns, so a busy spell slows all alike."""
     for page in pages:
         page.evaluate(_WATCH, [picture])
         page.locator(slider).focus()
     for press in range(presses):
-        for page in pages:
+        for page in pages[:: 1 if press % 2 else -1]:
             page.keyboard.press("ArrowRight" if press % 8 < 4 else "ArrowLeft")
             page.wait_for_function(f"times.length > {press}")
             page.wait_for_timeout(rest + press % 17)  # so that presses fall all through a frame
-    return [median(page.evaluate("times")) for page in pages]
+    return [fmean(page.evaluate("times")) for page in pages]

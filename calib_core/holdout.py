@@ -13,7 +13,7 @@ from .calibrators.one_score import MULTICLASS
 from .calibrators.scores import class_logits, log_odds
 from .calibrators.settings import Value
 from .predictions import Groups, Predictions
-from .splits import Split, repeated_folds
+from .splits import repeated_folds
 
 # Told the share done and what is being done. It may raise anything to cancel.
 Progress = Callable[[float, str], None]
@@ -130,15 +130,6 @@ class Calibrated:
         return right, self.y_prob[np.arange(len(right)), self.predicted]
 
 
-@dataclass(frozen=True, eq=False)
-class HeldOut:
-    """A fitted calibrator, with its results on its own rows and on the held-out ones."""
-
-    calibrator: Calibrator
-    train: Calibrated
-    test: Calibrated
-
-
 def scores_for(calibrator: Calibrator, predictions: Predictions) -> Floats:
     """The data set's scores in the form that the calibrator takes."""
     p = predictions.y_prob
@@ -163,15 +154,6 @@ def apply_calibrator(calibrator: Calibrator | None, predictions: Predictions) ->
     scores = scores_for(calibrator, predictions)
     calibrated = calibrator.transform(scores)
     return Calibrated(y, calibrated, calibrator.predicted_class(scores, calibrated))
-
-
-def hold_out(recipe: Recipe, predictions: Predictions, split: Split) -> HeldOut:
-    """Fit on `split.train`, and apply to both sides."""
-    train, test = predictions.take(split.train), predictions.take(split.test)
-    calibrator = fit_recipe(recipe, train)
-    return HeldOut(
-        calibrator, apply_calibrator(calibrator, train), apply_calibrator(calibrator, test)
-    )
 
 
 def out_of_fold(

@@ -35,7 +35,8 @@ class Ranked:
     @property
     def certain_rows(self) -> int:
         """Rows whose score is exactly 0 or 1."""
-        return int(self.count[(self.score == 0) | (self.score == 1)].sum())
+        zeros = self.rows_below[1] * (self.score[0] == 0)
+        return int(zeros + (self.rows - self.rows_below[-2]) * (self.score[-1] == 1))
 
     @property
     def excess(self) -> Floats:

@@ -9,7 +9,7 @@ import calib_core as cc
 from calib_core.comparison import compare
 from calib_core.comparison_advice import advise
 from calib_core.comparison_curve import learning_curve
-from calib_core.holdout import Recipe, hold_out
+from calib_core.holdout import Recipe, apply_calibrator, fit_recipe
 from calib_core.predictions import Predictions
 from calib_core.splits import repeated_folds
 
@@ -40,7 +40,7 @@ def test_each_figure_is_the_mean_of_the_held_out_measures(data, strategy):
     result = compare(data, [recipe], repeats=2, bins=7, strategy=strategy, seed=3)
     by_split = []
     for split in repeated_folds(data.y_true, 2, 2, seed=3):
-        part = hold_out(recipe, data, split).test
+        part = apply_calibrator(fit_recipe(recipe, data.take(split.train)), data.take(split.test))
         y, p = part.y_true, part.y_prob
         measures = {
             "brier": cc.brier(y, p),

@@ -10,7 +10,6 @@ from calib_core.holdout import (
     apply_calibrator,
     default_recipes,
     fit_recipe,
-    hold_out,
     out_of_fold,
 )
 from calib_core.predictions import Predictions
@@ -53,13 +52,14 @@ def test_logits_are_used_where_their_probabilities_have_saturated():
 def test_isotonic_on_fifty_rows_looks_better_on_them_than_held_out():
     data = margins(4000)
     split = calibration_split(data.y_true, 50)
-    isotonic, platt = (hold_out(Recipe.of(name), data, split) for name in ("isotonic", "platt"))
+    train, test = data.take(split.train), data.take(split.test)
 
-    def score(part):
-        return brier(part.y_true, part.y_prob)
+    def score(name, part):
+        calibrated = apply_calibrator(fit_recipe(Recipe.of(name), train), part)
+        return brier(part.y_true, calibrated.y_prob)
 
-    assert score(isotonic.train) < score(platt.train)
-    assert score(isotonic.test) > score(platt.test)
+    assert score("isotonic", train) < score("platt", train)
+    assert score("isotonic", test) > score("platt", test)
 
 
 def test_out_of_fold_values_never_see_their_own_id():

@@ -19,6 +19,7 @@ def test_scores_agree_with_scikit_learn_despite_ties_and_certainties(seed):
     assert cc.brier(y, p) == pytest.approx(metrics.brier_score_loss(y, p))
     assert cc.log_loss(y, p) == pytest.approx(metrics.log_loss(y, p))
     assert auc_with_error(rank_scores(y, p))[0] == pytest.approx(metrics.roc_auc_score(y, p))
+    assert rank_scores(y, p).certain_rows == np.isin(p, (0, 1)).sum()
     assert clipped_rows(y, p) == np.sum(p == 1 - y)
 
 
