@@ -6,7 +6,8 @@ from tests.driving import find_chromium, launch, running_app, settle
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="session")
+# Playwright holds this thread's event loop, so it must stop before the other tests start.
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         if not find_chromium(playwright):
@@ -16,7 +17,7 @@ def browser():
         browser.close()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(browser):
     with running_app() as server:
         yield server
