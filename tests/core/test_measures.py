@@ -114,7 +114,7 @@ def test_real_top_1_confidences(shared_data, name, finding, published):
     ],
 )
 def test_real_forecasts(shared_data, name, columns, published, parts):
-    p, y = pd.read_csv(shared_data / f"{name}.csv", float_precision="round_trip")[columns].T.values
+    p, y = pd.read_csv(shared_data / f"{name}.csv")[columns].T.values
     found = assess(Predictions("binary", y[y != 0.5], p[y != 0.5]))
     values = [found.ranked.rows, *(found.measures[key].value for key in ("ece", "ks", "brier"))]
     assert values == pytest.approx(published, abs=5.1e-6)
