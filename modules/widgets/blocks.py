@@ -50,7 +50,7 @@ def split(picture: TagChild, beside: TagChild, *, wide_first: bool = False) -> T
     return tags.div(picture, beside, class_="split wide-first" if wide_first else "split")
 
 
-def with_hint(main: TagChild, *smaller: str) -> HTML:
+def with_hint(main: TagChild, *smaller: str) -> TagChild:
     """A table cell's value with small print under it: an interval, a definition."""
     hints = (f'<span class="hint">{escape(text)}</span>' for text in smaller if text)
     return HTML(_html(main) + "".join(hints))
