@@ -77,7 +77,8 @@ def log_odds(scores: Floats, logits: bool) -> Floats:
 
 
 def softmax(z: Floats) -> Floats:
-    powers = np.exp(z - z.max(axis=-1, keepdims=True))
+    powers = z - z.max(axis=-1, keepdims=True)
+    np.exp(powers, out=powers)
     powers /= powers.sum(axis=-1, keepdims=True)
     return powers
 

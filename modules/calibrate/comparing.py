@@ -9,7 +9,7 @@ from shiny import Inputs, reactive, render, req, ui
 from calib_core.calibrators import CALIBRATORS
 from calib_core.comparison import Comparison, compare
 from calib_core.comparison_curve import LearningCurve, learning_curve
-from calib_core.holdout import Recipe, all_recipes, default_recipes
+from calib_core.holdout import Progress, Recipe, all_recipes, default_recipes
 from calib_core.predictions import Predictions
 
 from ..charts.marks import Chart
@@ -18,7 +18,7 @@ from ..charts.methods_text import column, comparison_records
 from ..data.export import csv_bytes, download_name
 from ..data.limits import Limits
 from ..widgets import controls
-from ..widgets.background import Job, Progress, Work
+from ..widgets.background import Job, Work
 from ..widgets.blocks import hint, lead, row
 from ..widgets.chart import chart_output, render_chart
 from ..widgets.context import PageContext

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from calib_core.assessment import Assessment
 from calib_core.estimates import Estimate
+from calib_core.predictions import Predictions
 
 MEASURES = {
     "ece": ("ECE", "The average gap between score and frequency over the bins."),
@@ -57,6 +58,13 @@ def interval(estimate: Estimate, decimals: int = 4) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def size_and_kind(data: Predictions) -> str:
+    """What follows a data set's name, such as "2,000 rows · two classes"."""
+    kinds = {"binary": "two classes", "confidence": "top-1 confidences"}
+    kind = kinds.get(data.kind, f"{len(data.classes):,} classes")
+    return f"{counted(data.rows, 'row')} · {kind}"
 
 
 def binning_name(bins: int, strategy: str = "width") -> str:

@@ -7,7 +7,7 @@ from shiny import Inputs, Outputs, Session, module, reactive, render, ui
 
 from calib_core.predictions import Predictions
 
-from ..charts.measure_text import counted
+from ..charts.measure_text import size_and_kind
 from ..widgets import controls
 from ..widgets.background import Job, Work
 from ..widgets.blocks import hint, row, stack
@@ -79,13 +79,10 @@ def picker_server(
     @render.ui
     def name() -> TagChild:
         data = predictions()
-        kind = {"binary": "two classes", "confidence": "top-1 confidences"}.get(
-            data.kind, f"{len(data.classes):,} classes"
-        )
         waiting = input.source() == "upload" and shown_upload() is None
         return TagList(
             tags.strong(data.name),
-            f" · {counted(data.rows, 'row')} · {kind}",
+            f" · {size_and_kind(data)}",
             tags.span(_NO_FILE, class_="no-file") if waiting else None,
         )
 

@@ -7,8 +7,10 @@ from typing import TypeVar
 from htmltools import Tag, TagChild, TagList, tags
 from shiny import Inputs, Outputs, Session, module, reactive, render, ui
 
+from calib_core.holdout import Progress
+
 from ..widgets import controls
-from ..widgets.background import Job, Progress, Work
+from ..widgets.background import Job, Work
 from ..widgets.blocks import assets, hint, notice
 from ..widgets.files import Upload, drop_zone, paste_box, upload_of
 from . import upload_view

@@ -8,12 +8,13 @@ from shiny import Inputs, Outputs, Session, module, render, req, ui
 
 from calib_core.assessment import Assessment, assess, by_group, by_model, rebin
 from calib_core.binnings import bin_ranked
+from calib_core.holdout import Progress
 from calib_core.verdict import p_phrase
 
 from ..charts.marks import Chart
 from ..charts.measure_text import binning_name, interval, number
 from ..charts.reliability import axes_for, reliability_chart, shorten
-from ..widgets.background import Job, Progress, Work
+from ..widgets.background import Job, Work
 from ..widgets.blocks import hint, stack, table, with_hint
 from ..widgets.chart import chart_output, render_chart
 

@@ -12,19 +12,17 @@ from calib_core.predictions import Predictions
 from ..charts.binless import corp_chart, cumulative_chart
 from ..charts.classes import class_chart
 from ..charts.marks import Chart
-from ..charts.measure_text import binning_name, counted, interval, measure_rows, number
+from ..charts.measure_text import binning_name, interval, measure_rows, number, size_and_kind
 from ..charts.reliability import axes_for, reliability_chart, shorten, truth_marks
 from ..data.reader.reading import LEFT_OUT
 from ..widgets.blocks import hint, lead, notice, table, with_hint
 from .blocks import picture, pictures, section
 
 MOST_PICTURES, MOST_CLASSES = 6, 10
-KINDS = {"binary": "two classes", "confidence": "top-1 confidences"}
 
 
 def opening(assessment: Assessment, advice: str) -> Tag:
     data, verdict = assessment.predictions, assessment.verdict
-    kind = KINDS.get(data.kind, f"{len(data.classes):,} classes")
     words = tags.div(
         lead(verdict.sentence),
         hint(verdict.evidence),
@@ -36,7 +34,7 @@ def opening(assessment: Assessment, advice: str) -> Tag:
     )
     return tags.header(
         tags.h1("Calibration report"),
-        tags.p(tags.strong(data.name), f" · {counted(data.rows, 'row')} · {kind}"),
+        tags.p(tags.strong(data.name), f" · {size_and_kind(data)}"),
         *(hint(note) for note in data.notes if note.startswith(LEFT_OUT)),
         *(notice(warning, kind="problem") for warning in data.warnings),
         tags.div(picture(_diagram(assessment, "Reliability diagram")), words, class_="pictures"),

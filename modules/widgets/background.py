@@ -15,10 +15,11 @@ from shiny import reactive, req
 from shiny.session import require_active_session
 from shiny.types import SafeException
 
+from calib_core.holdout import Progress
+
 from .blocks import notice
 
 T = TypeVar("T")
-Progress = Callable[[float, str], None]
 
 OUR_FAULT = "Something went wrong on our side. Try again, or with other settings."
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calib_core.arrays import Floats, Ints
+from calib_core.calibrators.scores import softmax
 
 from ...charts.measure_text import counted
 from .choice import SCALES, Scale
@@ -153,7 +154,7 @@ def to_scores(table: Table, columns: Sequence[Column], scale: Scale, rows: Ints)
     warnings: list[str] = []
     if scale == "logit":
         notes.append("Read the scores as logits; the probabilities are their softmax.")
-        y_prob = _softmax(values)
+        y_prob = softmax(values)
     else:
         y_prob = np.exp(values) if scale == "log" else values
         _normalise(table, rows, y_prob, notes, warnings)
@@ -176,13 +177,6 @@ def _one_column(values: Floats, scale: Scale, subject: str, notes: list[str]) ->
     )
     warnings = (warning,) if np.median(abs(values)) > LARGE_LOGIT else ()
     return Scores(np.exp(-np.logaddexp(0, -values)), values, tuple(notes), warnings)
-
-
-def _softmax(logits: Floats) -> Floats:
-    result = logits - logits.max(axis=1, keepdims=True)
-    np.exp(result, out=result)
-    result /= result.sum(axis=1, keepdims=True)
-    return result
 
 
 def _check_range(
