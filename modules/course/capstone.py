@@ -1,7 +1,6 @@
 """The capstone as HTML, with every choice's outcome. www/js/course/learn/capstone.js runs it."""
 
 import json
-from functools import cache
 
 from htmltools import Tag, TagChild, tags
 
@@ -46,7 +45,6 @@ _REPAIRS = {
 }
 
 
-@cache
 def capstone_page(seed: int) -> str:
     if not 0 <= seed < MODELS:
         raise InputError("There is no model at this address.")

@@ -1,12 +1,12 @@
 """The files that Learn and Quiz fetch. The app makes each when asked, and a site holds them all."""
 
+import gzip
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
-from starlette.middleware import Middleware
-from starlette.middleware.gzip import GZipMiddleware
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
@@ -48,27 +48,39 @@ def site_files() -> Iterator[tuple[str, str]]:
 
 
 def course_routes() -> list[Route]:
-    @lru_cache(maxsize=1024)
-    def question(key: str, level: int, seed: int) -> str:
-        return question_file(key, level, range(seed, seed + 1))
+    def question(key: str, level: int, seed: int, paper: bool = False) -> str:
+        return question_file(key, level, range(seed, seed + 1), card=not paper, paper=paper)
 
+    name = "/questions/{key}.{level:int}.{seed:int}"
     return [
         progress_route(),
         _route("/lessons/{key}.html", drawn),
         _route("/capstone/{seed:int}.html", capstone_page),
-        _route("/figures/{name}.html", cache(lone_figure)),
-        _route("/questions/catalogue.json", cache(lambda: catalogue(in_a_file=1, every_seed=True))),
-        _route("/questions/{key}.{level:int}.{seed:int}.json", question),
+        _route("/figures/{name}.html", lone_figure),
+        _route("/questions/catalogue.json", lambda: catalogue(in_a_file=1, every_seed=True)),
+        _route(f"{name}.json", question, quick=True),
+        _route(f"{name}.paper.json", partial(question, paper=True), keep=0, quick=True),
     ]
 
 
-def _route(path: str, make: Callable[..., str]) -> Route:
+def _route(path: str, make: Callable[..., str], *, keep: int = 4096, quick: bool = False) -> Route:
+    """It will `keep` so many files, compressed. `quick` ones are made on the event loop, since the
+    ten questions of a round would only slow each other down in threads."""
     media_type = "text/html" if path.endswith(".html") else "application/json"
 
-    def respond(request: Request) -> Response:  # not async, so Starlette gives it a thread
+    @lru_cache(maxsize=keep)
+    def compressed(**parts: object) -> bytes:
+        return gzip.compress(make(**parts).encode(), compresslevel=3)
+
+    async def respond(request: Request) -> Response:
+        fetch = partial(compressed, **request.path_params)
         try:
-            return Response(make(**request.path_params), media_type=media_type)
+            body = fetch() if quick else await run_in_threadpool(fetch)
         except InputError as error:
             return PlainTextResponse(str(error), 404)
+        headers = {"Vary": "Accept-Encoding"}
+        if "gzip" not in request.headers.get("Accept-Encoding", ""):
+            return Response(gzip.decompress(body), 200, headers, media_type)
+        return Response(body, 200, {**headers, "Content-Encoding": "gzip"}, media_type)
 
-    return Route(path, respond, middleware=[Middleware(GZipMiddleware, compresslevel=3)])
+    return Route(path, respond)

@@ -1,7 +1,7 @@
 """A question on a page. Its card holds its own marking, which www/js/course/question.js shows."""
 
 import json
-from functools import partial
+from functools import cache, partial
 
 from htmltools import Tag, TagChild, TagList, tags
 
@@ -22,7 +22,7 @@ def question_card(question: Question, name: str | None = None) -> Tag:
     status = tags.span(class_="hint question-status", role="status")
     form = tags.form(
         _fields(question),
-        confidence_field(confidence_stops(len(question.options))),
+        _confidence(len(question.options)),
         tags.div(tags.button("Check", class_="btn primary"), status, class_="question-actions"),
         class_="question-form",
         novalidate=True,
@@ -37,6 +37,11 @@ def question_card(question: Question, name: str | None = None) -> Tag:
         data_topic=question.topic,
         data_key=json.dumps(_key(question)),
     )
+
+
+@cache
+def _confidence(options: int) -> Tag:
+    return confidence_field(confidence_stops(options))
 
 
 def _shown(question: Question, text: str) -> TagChild:
@@ -96,6 +101,7 @@ def _marked(question: Question) -> Tag:
     return tags.div(_asked(question, pictures), outcome, class_="question marked")
 
 
+@cache
 def _verdict(flag: str, words: str) -> Tag:
     sure = with_values("You were {sure} sure.")
     verdict = tags.p(tags.strong(words), " ", sure, class_=f"question-verdict {flag}", tabindex=-1)

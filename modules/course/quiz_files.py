@@ -64,18 +64,19 @@ def with_short_quotes(html: str) -> str:
     return re.sub(r'data-chart="([^"]*)"', single_quoted, html)
 
 
-def question_file(key: str, level: int, seeds: range) -> str:
+def question_file(key: str, level: int, seeds: range, card: bool = True, paper: bool = True) -> str:
     pieces: dict[str, int] = {}
 
     def pack(html: str) -> list[int]:
-        cut = _CUTS.split(re.sub(r"\n +", "\n", with_short_quotes(html)))
+        cut = _CUTS.split(re.sub(r"\n +", "\n", with_short_quotes(html))) if seeds[1:] else [html]
         return [pieces.setdefault(piece, len(pieces)) for piece in cut]
 
     variants = {}
     for seed in seeds:
         question = make_question(key, level, seed)
         # str() would first copy the whole tree.
-        parts = {"card": question_card(question).get_html_string(), **on_paper(question)}
+        parts = {"card": question_card(question).get_html_string()} if card else {}
+        parts |= on_paper(question) if paper else {}
         variants[seed] = {part: pack(html) for part, html in parts.items()}
     return _json({"pieces": [*pieces], "variants": variants})
 

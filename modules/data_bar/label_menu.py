@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 
-from htmltools import Tag, TagChild
-from shiny import Inputs, Outputs, Session, module, reactive, render, req, ui
+from htmltools import Tag
+from shiny import Inputs, Outputs, Session, module, reactive, req, ui
 
 from calib_core.breakdown.labels import JudgedLabels, examine_labels
 from calib_core.samples.predictions import Predictions
 
-from ..text.blocks import row
-from ..text.wording import short_names
-from ..widgets import controls
 from ..widgets.background import Job, Work
+from .part_menus import PartMenus
 
 
 @module.ui
@@ -25,7 +23,7 @@ def label_menu_server(
     output: Outputs,
     session: Session,
     given: Callable[[], Predictions],
-    uploaded: Callable[[], object],
+    menus: PartMenus,
 ) -> Callable[[], Predictions]:
     """Returns `given`, or else its chosen label, which at first is the worst."""
 
@@ -40,20 +38,11 @@ def label_menu_server(
         name = input.label() if "label" in input else ""
         return name if name in judged().each else ""
 
-    @output(suspend_when_hidden=False)
-    @render.ui
-    def menu() -> TagChild:
-        if not given().labels:
-            return None
-        names = [each.name for each in judged().results]
-        with reactive.isolate():
-            value = asked() or names[0]
-        options = dict(zip(names, short_names(names, 50), strict=True))
-        about = "The worst comes first. The picture, Calibrate and Decide work on this one."
-        control = controls.menu("label", "Label", options, value, hint=about)
-        if uploaded():
-            return controls.private(control, class_="row")
-        return row(controls.with_default(control, names[0]))
+    def names() -> list[str]:
+        return [each.name for each in judged().results] if given().labels else []
+
+    about = "The worst comes first. The picture, Calibrate and Decide work on this one."
+    menus.add("menu", "label", about, names, asked)
 
     @reactive.calc
     def predictions() -> Predictions:

@@ -11,12 +11,13 @@ from ..examples.example_sets import EXAMPLES, example
 from ..reader import Reading
 from ..reader.limits import Limits
 from ..text.blocks import hint, row, stack
-from ..text.wording import short_names, shorten, size_and_kind
+from ..text.wording import shorten, size_and_kind
 from ..widgets import controls
 from ..widgets.background import Job, Work
-from ..widgets.context import start_when_shown
+from ..widgets.lazy import start_when_shown, when_seen
 from ..widgets.workers import WORKERS
 from .label_menu import label_menu_server, label_menu_ui
+from .part_menus import PartMenus
 from .simulator_panel import simulation_work, simulator_ui
 from .upload_panel import drop_ui, preview_ui, settings_ui, upload_server
 from .uploaded_table import Interpretation
@@ -27,6 +28,7 @@ _SOURCES = {
     "example": "Examples",
     "upload": "Your file",
 }
+_WITH_PARTS = ("example", "upload")
 
 
 @module.ui
@@ -36,13 +38,13 @@ def picker_ui(limits: Limits) -> Tag:
     def for_upload(*children: TagChild) -> Tag:
         return controls.shown_when("source", "upload", controls.private(*children))
 
+    menus = [ui.output_ui("model_menu", class_="contents"), label_menu_ui("labels")]
     # See www/js/core/data-bar.js.
     docked = tags.div(
         controls.shown_when("source", ("simulation", "classes"), simulator_ui()),
         controls.shown_when("source", "example", examples),
         for_upload(preview_ui("upload")),
-        ui.output_ui("model_menu", class_="contents"),
-        label_menu_ui("labels"),
+        controls.shown_when("source", _WITH_PARTS, menus, class_="contents"),
         id="data-docked",
         class_="stack",
     )
@@ -114,19 +116,9 @@ def picker_server(
             if name != other_model():
                 other_model.set(name)
 
-    @output(suspend_when_hidden=False)
-    @render.ui
-    def model_menu() -> TagChild:
-        if not (names := model_names()):
-            return None
-        with reactive.isolate():
-            value = other_model() or names[0]
-        options = dict(zip(names, short_names(names, 50), strict=True))
-        about = "The verdict, Calibrate and Decide work on this one."
-        menu = controls.menu("model", "Model", options, value, hint=about)
-        if shown_upload():
-            return controls.private(menu, class_="row")
-        return row(controls.with_default(menu, names[0]))
+    about = "The verdict, Calibrate and Decide work on this one."
+    menus = PartMenus(lambda: input.source() in _WITH_PARTS, shown_upload)
+    menus.add("model_menu", "model", about, model_names, other_model)
 
     @reactive.calc
     def reading() -> Reading | None:
@@ -140,7 +132,7 @@ def picker_server(
         data, name = prepared(), other_model()
         return data.models.choose(name) if data.models and name in data.models.each else data
 
-    predictions = label_menu_server("labels", of_model, shown_upload)
+    predictions = label_menu_server("labels", of_model, menus)
 
     @render.ui
     def name() -> TagChild:
@@ -156,7 +148,7 @@ def picker_server(
             data_file=file.overview.token if file else None,
         )
 
-    @render.ui
+    @when_seen(render.ui)
     def credit() -> TagChild:
         return hint(" ".join(predictions().notes))
 

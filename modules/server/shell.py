@@ -11,8 +11,9 @@ from shiny import Inputs, Outputs, Session, ui
 from ..data_bar.picker import picker_server, picker_ui
 from ..reader.limits import Limits
 from ..text.blocks import assets, hint, notice
-from ..widgets.context import PageContext, start_when_shown
+from ..widgets.context import PageContext
 from ..widgets.dialog import confirmation_dialog, dialog
+from ..widgets.lazy import start_when_shown
 from .upload_faults import explain_a_full_folder
 
 _DEPENDENCIES = "<!-- dependencies -->"

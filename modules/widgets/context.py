@@ -1,9 +1,7 @@
 """What the app hands to every page."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
-
-from shiny import reactive
 
 from calib_core.samples.predictions import Predictions
 
@@ -21,19 +19,6 @@ class PageContext:
     predictions: Callable[[], Predictions]
     reading: Callable[[], Reading | None]
     route: Callable[[], str]
-
-
-def start_when_shown(
-    shown: Callable[[], str], servers: Mapping[str, Callable[[], object] | None]
-) -> None:
-    """Start each server when its key is first `shown`, so that a visit pays for what it sees."""
-    asleep = dict(servers)
-
-    @reactive.effect(priority=2)
-    def wake() -> None:
-        if start := asleep.pop(shown(), None):
-            with reactive.isolate():
-                start()
 
 
 def is_small(predictions: Predictions) -> bool:

@@ -15,6 +15,11 @@ _PLOT_PIXELS, _LETTER_PIXELS, _HALF_HEIGHT = 330.0, 6.4, 8.0
 _PIXEL_OFFSET = 5
 _INSET_MARGIN, _INSET_LINE = 0.03, 14
 _OBSTACLES = ("line", "points", "segments", "labels")
+# A label may stand at any corner of so many spots along its line, and likes two thirds of the way.
+_SPOTS, _CORNERS = 17, np.array([[-1, 1], [1, -1], [-1, -1], [1, 1]])
+_OUT_OF_PLACE = 4 * np.abs(np.linspace(0, 1, _SPOTS * len(_CORNERS)) - 0.65)
+_OUTLINE = np.array([[across, up] for across in np.linspace(-1, 1, 9) for up in (-1, 0, 1)])
+_ALONG_SEGMENT, _ALONG_LINE = np.linspace(0, 1, 7)[:, None], np.linspace(0, 1, 48)
 
 
 def lay_out(
@@ -64,24 +69,24 @@ def _inset(
 def _line_labels(marks: Sequence[Mark], size: Floats, frame: int, covered: Floats) -> list[Mark]:
     if not any(mark.label for mark in marks):
         return []
-    traces = [(mark, _trace(mark, frame) * size) for mark in marks if mark.kind in _OBSTACLES]
-    taken = np.concatenate([covered, *(trace for _, trace in traces)])
+    marks = [mark for mark in marks if mark.kind in _OBSTACLES]
+    traces = [_trace(mark, frame) * size for mark in marks]
     found = []
-    for mark, trace in traces:
+    for place, (mark, trace) in enumerate(zip(marks, traces, strict=True)):
         if not (mark.label and len(trace)):
             continue
         half = np.array([len(mark.label) * _LETTER_PIXELS / 2, _HALF_HEIGHT])
-        spots = trace[np.linspace(0, len(trace) - 1, 17).astype(int)]
-        corners = np.array([[-1, 1], [1, -1], [-1, -1], [1, 1]])
-        centres = (spots[:, None] + corners * (half + _PIXEL_OFFSET)).reshape(-1, 2)
-        others = np.concatenate([t for m, t in traces if m is not mark] + [[[-999.0, -999.0]]])
+        spots = trace[np.arange(_SPOTS) * (len(trace) - 1) // (_SPOTS - 1)]
+        centres = (spots[:, None] + _CORNERS * (half + _PIXEL_OFFSET)).reshape(-1, 2)
+        others = np.concatenate([*traces[:place], *traces[place + 1 :], [[-999.0, -999.0]]])
+        to_others = _clearance(centres, half, others)
+        to_any = np.minimum(to_others, _clearance(centres, half, np.concatenate([trace, covered])))
         # A label should cover nothing, stay inside, and be nearer its own line than any other.
-        merit = np.minimum(_clearance(centres, half, taken), 4) * 20
-        merit += np.minimum(_clearance(centres, half, others), 40)
+        merit = np.minimum(to_any, 4) * 20 + np.minimum(to_others, 40)
         merit -= 30 * np.maximum(np.abs(centres - size / 2) + half - size / 2, 0).sum(axis=1)
-        merit -= 4 * np.abs(np.linspace(0, 1, len(centres)) - 0.65)
+        merit -= _OUT_OF_PLACE
         best = int(merit.argmax())
-        (spot_x, spot_y), (side, above) = spots[best // 4] / size, corners[best % 4].tolist()
+        (spot_x, spot_y), (side, above) = spots[best // 4] / size, _CORNERS[best % 4].tolist()
         found.append(
             labels(
                 spot_x,
@@ -93,8 +98,7 @@ def _line_labels(marks: Sequence[Mark], size: Floats, frame: int, covered: Float
                 dy=above * (_HALF_HEIGHT + 3),
             )
         )
-        outline = [[across, up] for across in np.linspace(-1, 1, 9) for up in (-1, 0, 1)]
-        taken = np.concatenate([taken, centres[best] + half * outline])
+        covered = np.concatenate([covered, centres[best] + half * _OUTLINE])
     return found
 
 
@@ -109,7 +113,7 @@ def _trace(mark: Mark, frame: int) -> Floats:
     """A few dozen visible positions along a mark."""
     c = mark.items(frame)
     if mark.kind == "segments":
-        x, y = (np.linspace(c[f"{a}0"], c[f"{a}1"], 7).ravel() for a in "xy")
+        x, y = ((c[f"{a}0"] + _ALONG_SEGMENT * (c[f"{a}1"] - c[f"{a}0"])).ravel() for a in "xy")
     else:
         x, y = c["x"], c["y"]
     xy = np.stack([x, y], axis=1)
@@ -117,7 +121,7 @@ def _trace(mark: Mark, frame: int) -> Floats:
     if mark.kind == "line" and len(xy) > 1:
         # What lies far outside adds no length, so that limited axes leave enough positions.
         walked = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(xy.clip(-1, 2), axis=0).T))])
-        stops = np.linspace(0, walked[-1], 48)
+        stops = _ALONG_LINE * walked[-1]
         xy = np.stack([np.interp(stops, walked, xy[:, 0]), np.interp(stops, walked, xy[:, 1])], 1)
     xy = xy[:: len(xy) // 110 + 1]
     return xy[((xy >= 0) & (xy <= 1)).all(axis=1)]

@@ -46,7 +46,11 @@ class Mark:
     def items(self, frame: int) -> dict[str, NDArray[Any]]:
         """The columns that one frame shows, all at full length."""
         shown = slice(None) if self.starts is None else slice(*self.starts[frame : frame + 2])
-        return {name: np.broadcast_to(c, len(self))[shown] for name, c in self.columns.items()}
+        size = len(self)
+        return {
+            name: (c if c.shape == (size,) else np.full(size, c))[shown]
+            for name, c in self.columns.items()
+        }
 
     def in_frames(self, starts: ArrayLike) -> "Mark":
         return replace(self, starts=np.asarray(starts, dtype=np.int64))

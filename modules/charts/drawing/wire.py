@@ -31,13 +31,13 @@ class _ColumnPool:
 
     def __init__(self) -> None:
         self.columns: list[Any] = []
-        self._seen: dict[bytes, int] = {}
+        self._seen: dict[tuple[object, int, bytes], int] = {}
 
     def add(self, values: ArrayLike, decimals: int = 6) -> int:
         array = np.asarray(values)
         if array.dtype.kind == "f":
             array = array.round(decimals)
-        key = f"{array.dtype}{array.ndim}".encode() + array.tobytes()
+        key = array.dtype, array.ndim, array.tobytes()
         if key not in self._seen:
             self._seen[key] = len(self.columns)
             numeric = array.ndim and array.dtype.kind in "fi"

@@ -21,6 +21,7 @@ from ...text.wording import counted, number
 from ...widgets import controls
 from ...widgets.background import Job, Work
 from ...widgets.chart import chart_output, render_chart
+from ...widgets.lazy import when_seen
 from .layout import on_change, reveal_button, revealed, when_done
 
 _CLOSE_ENOUGH = 1.002
@@ -88,7 +89,7 @@ def by_hand_server(input: Inputs, sample: Job[Predictions]) -> None:
             controls.slider("m", "m: the midpoint", m_low, m_high, m, step=m_step),
         )
 
-    @render.ui
+    @when_seen(render.ui)
     def beta_sliders() -> Tag:
         most = reach()
         with reactive.isolate():

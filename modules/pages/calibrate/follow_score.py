@@ -18,7 +18,7 @@ from ...widgets.background import Job
 from ...widgets.chart import chart_output, render_chart
 from .layout import when_done
 
-_PICTURES = ("before", "mapped", "after")
+PICTURES = ("before", "mapped", "after")
 _BEST = {"best": "The best"}
 
 
@@ -26,7 +26,7 @@ def follow_ui() -> Tag:
     slider = controls.slider(
         "follow", "Score to follow", 0, 1, 0.9, step=0.02, percent=True, live=False
     )
-    pictures = [chart_output(id, slider="follow", titled=True, pick=True) for id in _PICTURES]
+    pictures = [chart_output(id, slider="follow", titled=True, pick=True) for id in PICTURES]
     return section(
         "Follow one score",
         hint("Move the slider, or click a picture. The row's point slides sideways."),
@@ -73,5 +73,5 @@ def follow_server(input: Inputs, trials_job: Job[Trials]) -> None:
                 x = float(expit(trials.axes_of_maps(shown).x.value_at(x)))
             controls.update_control("follow", x)
 
-    for picture in _PICTURES:
+    for picture in PICTURES:
         follow_clicks(picture)

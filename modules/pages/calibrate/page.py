@@ -12,7 +12,8 @@ from ...reader.limits import Limits
 from ...text.blocks import assets, hint
 from ...widgets import controls
 from ...widgets.background import Job, Work
-from ...widgets.context import PageContext, is_small, start_when_shown
+from ...widgets.context import PageContext, is_small
+from ...widgets.lazy import start_when_seen, start_when_shown, when_seen
 from .applying import apply_server, apply_ui
 from .by_hand import by_hand_server, by_hand_ui
 from .comparing import compare_server, compare_ui
@@ -65,7 +66,7 @@ def calibrate_server(
 
     samples = {shape: Job(partial(sample, shape)) for shape in USABLE}
 
-    @render.ui
+    @when_seen(render.ui)
     def sampled() -> TagChild:
         data = data_of(context, *USABLE)
         rows = samples[shape_of(data)]().cases
@@ -78,7 +79,7 @@ def calibrate_server(
 
     def by_hand() -> None:
         by_hand_server(input, samples["one"])
-        temperature_server(input, samples["many"])
+        start_when_seen(partial(temperature_server, input, samples["many"]), "heat_slider")
 
     def workings() -> None:
         workings_server(input, samples["one"])

@@ -21,7 +21,8 @@ from ...widgets import controls
 from ...widgets.background import Job, Work
 from ...widgets.chart import chart_output, render_chart
 from ...widgets.context import PageContext, is_small
-from .follow_score import follow_server, follow_ui
+from ...widgets.lazy import start_when_seen, when_seen
+from .follow_score import PICTURES, follow_server, follow_ui
 from .layout import REPAIR, USABLE, data_of, on_change, skipped_notices, when_done
 from .method_controls import methods_ui, settings_ui, ticked_recipes
 from .trial_errors import errors_table, errors_ui
@@ -85,16 +86,16 @@ def try_server(input: Inputs, context: PageContext) -> None:
     def maps() -> Chart:
         return trials.maps_chart(when_done(trials_job))
 
-    @render_chart
+    @when_seen(render_chart)
     def optimism() -> Chart | list[Chart]:
         tried = when_done(trials_job)
         return trials.optimism_chart(tried) if tried.trials else []
 
-    @render.ui
+    @when_seen(render.ui)
     def errors() -> TagChild:
         return errors_table(when_done(trials_job))
 
-    follow_server(input, trials_job)
+    start_when_seen(partial(follow_server, input, trials_job), *PICTURES)
 
 
 def reading(tried: Trials) -> TagList:

@@ -12,6 +12,7 @@ from ...charts.drawing.marks import Chart
 from ...text.blocks import hint, opening
 from ...widgets import controls
 from ...widgets.chart import chart_output, render_chart
+from ...widgets.lazy import when_seen
 from . import editor, prior, working
 from .presets import PRESETS
 from .sheet import CostSheet, read_sheet, with_probabilities
@@ -77,20 +78,20 @@ def calculator_server(input: Inputs) -> None:
             if p is not None and np.isfinite(p).all():
                 controls.update_control("costs", with_probabilities(input.costs(), p))
 
-    @render.ui
+    @when_seen(render.ui)
     def old_notes() -> TagChild:
         return editor.problem_notes(sheet().old.problems)
 
-    @render.ui
+    @when_seen(render.ui)
     def new_notes() -> TagChild:
         return editor.problem_notes(sheet().new.problems or prior.contradiction(sheet()))
 
-    @render_chart
+    @when_seen(render_chart)
     def shifted() -> list[Chart]:
         shift = prior.shift_of(sheet())
         return prior.shift_charts(shift) if shift else []
 
-    @render.ui
+    @when_seen(render.ui)
     def shift_working() -> TagChild:
         shift = prior.shift_of(sheet())
         return prior.shift_working(shift) if shift else hint("Correct the marked cells to see it.")

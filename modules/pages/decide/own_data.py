@@ -1,6 +1,7 @@
 """Decisions on the current data set: what miscalibration costs."""
 
 import json
+from functools import partial
 
 import numpy as np
 from htmltools import Tag, TagChild, TagList, tags
@@ -29,6 +30,7 @@ from ...widgets.controls import only_for
 from ...widgets.downloads import Download, download_button, slow_download
 from ...widgets.files import model_line
 from ...widgets.formula_guard import guard_server, guard_ui
+from ...widgets.lazy import start_when_seen, when_seen
 from . import editor, findings
 from .asking import asking_server, asking_ui
 from .base_rate import shares_text
@@ -150,9 +152,9 @@ def _settings() -> TagList:
 
 def own_data_server(input: Inputs, context: PageContext) -> None:
     state = DecisionState(input, context)
-    asking_server(state)
-    stops_server(input, state)
-    _base_rate_server(input, state, context)
+    start_when_seen(partial(asking_server, state), "question")
+    start_when_seen(partial(stops_server, input, state), "stops")
+    start_when_seen(partial(_base_rate_server, input, state, context), "base_rate_notes")
 
     @render.ui
     def offer() -> TagChild:
@@ -191,24 +193,24 @@ def own_data_server(input: Inputs, context: PageContext) -> None:
             return promises_chart(findings.score_rules(state.costed()))
         return findings.threshold_picture(ready, costs, actions)
 
-    @render_chart
+    @when_seen(render_chart)
     def promises() -> Chart:
         return promises_chart(findings.score_rules(state.costed()))
 
-    @render.ui
+    @when_seen(render.ui)
     def rules() -> TagChild:
         return findings.rules_table(state.costed())
 
-    @render.ui
+    @when_seen(render.ui)
     def confusions() -> TagChild:
         return findings.confusion_tables(state.costed())
 
-    @render_chart
+    @when_seen(render_chart)
     def ratios() -> list[Chart]:
         curves, (costs, actions) = state.prepared().curves, state.matrix()
         return ratio_charts(curves, actions[:2], _present(costs)) if curves else []
 
-    @render_chart
+    @when_seen(render_chart)
     def benefit() -> Chart | list[Chart]:
         scores, (costs, actions) = state.prepared().scores, state.matrix()
         if scores is None:

@@ -7,7 +7,8 @@ from shiny import Inputs, Outputs, Session, module
 
 from ...text.blocks import assets
 from ...widgets import controls
-from ...widgets.context import PageContext, start_when_shown
+from ...widgets.context import PageContext
+from ...widgets.lazy import start_when_shown
 from .calculator import calculator_server, calculator_ui
 from .own_data import own_data_server, own_data_ui
 from .pooling import pooling_server, pooling_ui

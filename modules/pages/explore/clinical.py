@@ -10,6 +10,7 @@ from ...charts.views import VIEWS
 from ...text.blocks import explained, fold, stack
 from ...text.measures import measure_rows
 from ...widgets.chart import chart_output, render_chart
+from ...widgets.lazy import when_seen
 from .figure_controls import Options, figure_controls_server, figure_controls_ui
 from .measure_tables import measure_tables
 from .section import Explored
@@ -33,7 +34,7 @@ def clinical_server(
 ) -> list[Options]:
     """Returns how each figure is drawn, which never waits for `unfolded`."""
 
-    @render.ui
+    @when_seen(render.ui)
     def measures() -> TagChild:
         rows = measure_rows(shown.unfolded())
         return measure_tables("Further", [row for row in rows if row.measure.shown == "folded"])
@@ -57,7 +58,7 @@ def _figure_server(
 ) -> Options:
     options = figure_controls_server("figure", shown, lambda: FigureOptions(view))
 
-    @render_chart
+    @when_seen(render_chart)
     def chart() -> Chart:
         return figure(shown.unfolded(), options())
 

@@ -13,6 +13,7 @@ from ...charts.options import FigureOptions, read_limit
 from ...charts.views import VIEWS
 from ...text.blocks import hint, notice
 from ...widgets import controls
+from ...widgets.lazy import when_seen
 from .section import Explored
 
 _LONGEST = 200
@@ -63,7 +64,7 @@ def figure_controls_server(
             return options, str(error)
         return limited, ""
 
-    @render.ui
+    @when_seen(render.ui)
     def problem() -> TagChild:
         return notice(checked()[1]) if checked()[1] else None
 

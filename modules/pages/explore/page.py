@@ -34,6 +34,7 @@ from ...widgets.chart import chart_output, render_chart
 from ...widgets.context import PageContext, is_small
 from ...widgets.downloads import Download, download_button, slow_download
 from ...widgets.files import model_line
+from ...widgets.lazy import start_when_seen, when_seen
 from .abstention import abstention_server, abstention_ui, asked_target
 from .clinical import clinical_server, clinical_ui
 from .figure_controls import figure_controls_server, figure_controls_ui
@@ -147,7 +148,7 @@ def explore_server(input: Inputs, output: Outputs, session: Session, context: Pa
     def verdict() -> TagChild:
         return _verdict(assessed())
 
-    @render.ui
+    @when_seen(render.ui)
     def measures() -> TagChild:
         return _measures(binned())
 
@@ -180,7 +181,8 @@ def explore_server(input: Inputs, output: Outputs, session: Session, context: Pa
         with reactive.isolate():
             return part.server(part.id, shown)
 
-    abstention_server("abstain_fold", shown, folded=True)
+    abstaining = partial(abstention_server, "abstain_fold", shown, folded=True)
+    start_when_seen(abstaining, session.ns("abstain_fold")("finding"))
 
     def suited() -> dict[str, Caution | None]:
         """Most data suits few sections, so their servers start only when some does."""

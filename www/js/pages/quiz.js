@@ -181,7 +181,7 @@ async function importFile(event) {
 async function paper(count) {
   if (!round) throw new Error("There is no quiz on screen. Start one first.");
   const inVersion = async ({ key, seed }, version) => {
-    const parts = await variant(catalogue, key, round.level, heldSeed(catalogue, key, seed + 1009 * version));
+    const parts = await variant(catalogue, key, round.level, heldSeed(catalogue, key, seed + 1009 * version), true);
     return { sheet: parts.sheet, key: parts.key };
   };
   const versions = Array.from({ length: count }, (_, version) => Promise.all(round.questions.map((q) => inVersion(q, version))));

@@ -13,10 +13,11 @@ export function heldSeed({ questions, everySeed }, key, seed) {
   return everySeed ? seed : seed % questions[key].variants;
 }
 
-/** The HTML of one variant: its card, and its sheet and key on paper. */
-export async function variant({ questions, inAFile }, key, level, seed) {
+/** The HTML of one variant: its card, or `onPaper` its sheet and key. A site has all in one file. */
+export async function variant({ questions, inAFile, everySeed }, key, level, seed, onPaper = false) {
   // A written question is the same at every level.
-  const file = await fetchJson(`${key}.${questions[key].generated ? level : 1}.${seed - (seed % inAFile)}`);
+  const name = `${key}.${questions[key].generated ? level : 1}.${seed - (seed % inAFile)}`;
+  const file = await fetchJson(onPaper && everySeed ? `${name}.paper` : name);
   const joined = ([part, places]) => [part, places.map((place) => file.pieces[place]).join("")];
   return Object.fromEntries(Object.entries(file.variants[seed]).map(joined));
 }
