@@ -69,7 +69,7 @@ def ratio_charts(curves: RatioCurves, actions: Sequence[str], present: float | N
     floor = np.minimum(*curves.always)
     y = fitted_axis("Scaled cost per case", floor, *costs, pad=0.25)
     marks = [
-        line(c, curves.hindsight, "gap", dashed=True, width=1),
+        line(c, curves.hindsight, "s1", dashed=True, width=1),
         *(
             line(c, cost, "muted", label=f"always {name}", width=1)
             for cost, name in zip(curves.always, short_names(actions, 14), strict=True)

@@ -96,10 +96,10 @@ def threshold_chart(
     marks += [
         line(raw.threshold, raw.cost, "model", label="raw scores"),
         *marker(0.5, "50%", y, 2),
-        *marker(best.threshold, f"best in hindsight {percent(best.threshold)}", y, 1, "gap"),
+        *marker(best.threshold, f"best in hindsight {percent(best.threshold)}", y, 1, "s1"),
         *([] if bayes is None else marker(bayes, f"Bayes {percent(bayes)}", y, 0, "ink")),
         points(marked, marked_cost, "model", radius=3.5),
-        points(best.threshold, best.cost, "gap", radius=3.5),
+        points(best.threshold, best.cost, "s1", radius=3.5),
     ]
 
     at, above = np.searchsorted(raw.threshold, _STOPS), action_above(costs)

@@ -117,6 +117,19 @@ def test_a_section_is_computed_only_while_it_is_in_view(visit):
     expect(errors).to_contain_text("Platt")
 
 
+def test_printing_says_what_is_missing_and_then_computes_it(visit):
+    page = visit("#explore", width=1366, height=650, scrolls=True)
+    section = page.locator(".section", has=page.locator("#explore-measures"))
+    excuse = "(section) => getComputedStyle(section, '::after').content"
+    page.set_viewport_size({"width": 1366, "height": 400})
+    set_control(page, "data-seed", 1)
+    page.emulate_media(media="print")
+    assert "Print again" in section.evaluate(excuse)
+    page.evaluate("dispatchEvent(new Event('afterprint'))")
+    expect(page.locator("#explore-measures")).to_contain_text("Brier", use_inner_text=True)
+    assert section.evaluate(excuse) == "none"
+
+
 def test_dots_glide_unless_less_motion_is_asked_for(visit):
     page = visit("#explore?data-rows=500", reduced_motion="no-preference", scrolls=True)
     page.evaluate(

@@ -31,7 +31,7 @@ def test_the_front_page_is_live_and_has_three_ways_in(visit):
         page.go_back()
 
 
-@pytest.mark.parametrize("size", [(390, 700), (1366, 650)])
+@pytest.mark.parametrize("size", [(390, 700), (1366, 650), (1440, 900)])
 def test_the_first_screens_hold_the_ways_in_and_a_whole_question(visit, size):
     page = visit(width=size[0], height=size[1])
     wanted = [page.locator(".front-ways .btn").nth(way) for way in range(3)]

@@ -147,6 +147,7 @@ def test_an_export_carries_the_round_and_the_notice_of_its_import_goes(visit, tm
     other.locator("#quiz-file").set_input_files(saved)
     expect(other.locator(".quiz-step:visible")).to_contain_text("Question 2 of 3")
     expect(other.locator("#quiz-imported")).to_contain_text("Its round is now open")
+    expect(other.locator("[data-page=quiz] .drop-name")).to_be_empty()
     other.get_by_role("button", name="Question 3").click()
     expect(other.locator("#quiz-imported")).to_be_empty()
 

@@ -25,7 +25,8 @@ def heated_row_chart(row: HeatedRow, names: Sequence[str]) -> Chart:
     at = -np.arange(len(row.classes))
 
     def share_labels(p: Floats) -> Mark:
-        return labels(np.minimum(p, 0.82), at, [f"{q:.0%}" for q in p], anchor="start", dx=5)
+        inside_if_long = np.where(p > 0.82, p - 0.22, p)
+        return labels(inside_if_long, at, [f"{q:.0%}" for q in p], anchor="start", dx=5)
 
     marks = [
         animate([boxes(0, p, at - 0.3, at + 0.3, "repaired", opacity=0.55) for p in row.heated]),

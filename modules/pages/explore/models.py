@@ -19,8 +19,8 @@ from .section import Explored
 def models_ui() -> Tag:
     return stack(
         tags.h2("Which model is better?"),
-        split(chart_output("overlay"), ui.output_ui("finding")),
-        ui.output_ui("measures"),
+        split(chart_output("overlay"), ui.output_ui("finding")).add_class("with-table"),
+        fold("Each model's measures", ui.output_ui("measures")),
         fold("Each model's own diagram", chart_output("diagrams", titled=True)),
     )
 

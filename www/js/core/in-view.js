@@ -18,6 +18,7 @@ const observer = new IntersectionObserver(
   { rootMargin: "200px 0px -60px" },
 );
 for (const section of sections) observer.observe(section);
+addEventListener("afterprint", () => sections.forEach((section) => section.classList.add("awake")));
 
 $(document).on("shiny:inputchanged", ({ name }) => {
   if (name.startsWith(".")) return; // Shiny's own news of sizes and visibility

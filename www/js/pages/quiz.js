@@ -175,6 +175,7 @@ async function importFile(event) {
   const refuse = ({ message }) => tell(`${message} Your progress is as it was.`, "problem");
   await loadProgress(target.files[0], Number(target.closest(".drop-zone").dataset.maxBytes)).then(takeImport, refuse);
   target.value = "";
+  target.closest(".drop-zone").querySelector(".drop-name").textContent = "";
 }
 
 /** The first version is the round on screen. */
