@@ -32,6 +32,12 @@ def by_blocks(
     return result
 
 
+def symmetric_root(covariance: Floats) -> Floats:
+    """Unlike the eigenvectors, it is the same on every machine, and so are draws made with it."""
+    sizes, axes = np.linalg.eigh(covariance)
+    return (axes * np.sqrt(np.maximum(sizes, 0))) @ axes.T
+
+
 def probability(scores: Floats, logits: bool) -> Floats:
     return scipy.special.expit(scores) if logits else scores
 

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import expit
 
 from ..basics.logistic_regression import LogisticRegression
-from ..basics.numerics import log_odds
+from ..basics.numerics import log_odds, symmetric_root
 from ..basics.validation import Floats, InputError, Ints
 from ..metrics.binned_errors import bin_ranked
 from ..metrics.binning import DEFAULT_BINS, Strategy
@@ -155,7 +155,6 @@ def _search(data: Predictions, codes: Ints, count: int, seed: int) -> tuple[floa
     first, last, inside = first[testable], last[testable], inside[testable]
 
     sums, spread, precision = _runs(inside, covariance)
-    size, axes = np.linalg.eigh(covariance)
     noise = np.random.default_rng(seed).standard_normal((len(totals), _DRAWS))
     # There are many more runs that end early than runs that last, so each needs more evidence.
     penalty = 2 * np.log(count / 2) * (last < count - 1)[:, None]
@@ -164,7 +163,7 @@ def _search(data: Predictions, codes: Ints, count: int, seed: int) -> tuple[floa
         scores = np.tensordot(sums, draws, 1)
         return (scores * (precision @ scores)).sum(axis=1) - penalty
 
-    draws = np.column_stack([totals, axes * np.sqrt(np.maximum(size, 0)) @ noise])
+    draws = np.column_stack([totals, symmetric_root(covariance) @ noise])
     largest = np.concatenate([surprise(some).max(axis=0) for some in np.array_split(draws, 8, 1)])
     p_value = float(np.mean(largest >= largest[0] - 1e-9))
     if p_value > LEVEL:

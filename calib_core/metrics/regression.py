@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ..basics.logistic_regression import LogisticRegression
+from ..basics.numerics import symmetric_root
 from ..basics.validation import Floats
 from .intervals import Estimate, wilson
 from .noise import Z95
@@ -50,8 +51,7 @@ class _Fit:
         """Draws × columns of the error in those sums, under the wider of the two covariances."""
         white = self.whitening @ columns
         wider = max(self.usual, self.sandwich, key=lambda each: ((each @ white) * white).sum())
-        sizes, axes = np.linalg.eigh(wider)
-        root = (axes * np.sqrt(np.maximum(sizes, 0))) @ axes.T
+        root = symmetric_root(wider)
         return np.random.default_rng(seed).standard_normal((_DRAWS, len(root))) @ root @ white
 
     def estimates(self) -> list[Estimate]:

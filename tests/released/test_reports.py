@@ -38,6 +38,17 @@ def allow_for_better_intervals(pinned, report):
     was["ks"], was["smooth_ece"] = now["ks"], now["smooth_ece"]
 
 
+def later_differences(name, report):
+    """The release's 1,999 draws for a trend differed from machine to machine, so its p-value
+    holds only to within three standard errors."""
+    pinned = LATER_REPORTS[name]
+    for column, was in pinned.get("trends", {}).items():
+        p, now = was["p_value"], report["trends"][column]["p_value"]
+        assert now == pytest.approx(p, abs=3 * (2 * p * (1 - p) / 1999) ** 0.5)
+        was["p_value"] = now
+    return differences(pinned, report)
+
+
 @pytest.mark.parametrize("pin", PINS, ids=lambda pin: pin.stem)
 def test_the_json_report_on_real_predictions(pin, shared_data):
     flags = OLD_READINGS.get(pin.stem, [])
@@ -47,7 +58,7 @@ def test_the_json_report_on_real_predictions(pin, shared_data):
     pinned["p_value"] = CORRECTED_P_VALUES.get(pin.stem, pinned["p_value"])
     allow_for_better_intervals(pinned, report)
     assert not differences(pinned, without_wording(report))
-    assert not differences(LATER_REPORTS[f"data/{pin.stem}"], report)
+    assert not later_differences(f"data/{pin.stem}", report)
 
 
 @pytest.mark.parametrize("name", sorted(LATER_REPORTS.keys() - {f"data/{p.stem}" for p in PINS}))
@@ -57,7 +68,7 @@ def test_the_json_report_on_other_tools_exports(name, shared_data):
             "report", shared_data.parent / name, "--json", *OLD_READINGS.get(name.split("/")[1], [])
         )
     )
-    assert not differences(LATER_REPORTS[name], report)
+    assert not later_differences(name, report)
 
 
 def test_a_saved_report_still_serves_as_a_baseline():

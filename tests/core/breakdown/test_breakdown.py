@@ -185,3 +185,17 @@ def test_groups_of_few_clusters_are_not_said_to_be_sound():
     data = Predictions("binary", y, p, groups=sites, design=Design(clusters=rows // 250))
     said = groups_sentence(rank_groups({name: examine(part) for name, part in by_group(data)}))
     assert said.startswith("In each of the 4 groups there are too few clusters to tell")
+
+
+def test_a_trend_has_one_p_value_whichever_way_a_machine_points_its_eigenvectors(monkeypatch):
+    rng = np.random.default_rng(1)
+    scores, along = rng.random((2, 3000))
+    data, eigh = simulated.binary(rng, scores, scores), np.linalg.eigh
+    here = trend(data, along).p_value
+
+    def turned(matrix):
+        sizes, axes = eigh(matrix)
+        return sizes, axes * (-1) ** np.arange(len(sizes))
+
+    monkeypatch.setattr(np.linalg, "eigh", turned)
+    assert 0.05 < trend(data, along).p_value == here
