@@ -142,7 +142,8 @@ def picker_server(
         data = predictions()
         return tags.span(
             tags.strong(data.name),
-            f" · {size_and_kind(data)}",
+            tags.span(" · ", class_="after-name"),
+            size_and_kind(data),
             f" · model: {shorten(data.model, 40)}" if data.models else None,
             data_kind=data.kind,
             data_file=file.overview.token if file else None,
