@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from calib_core import calibrator_from_json
 from calib_core.simulation.binary import simulate
+from tests.browser.conftest import EVERYTHING_IN_VIEW
 from tests.browser.test_calibrate import calibrate
 from tests.browser.test_calibrate_files import download, write_patients
 from tests.driving import go_to, running_app, set_control, settle, tell_costs, unfold, upload
@@ -100,9 +101,8 @@ def test_second_files_are_deleted_once_read(browser, tmp_path):
     (uploads := tmp_path / "uploads").mkdir()
     with running_app(TMPDIR=str(uploads)) as server, browser.new_context() as context:
         page = context.new_page()
+        page.add_init_script(EVERYTHING_IN_VIEW)
         page.goto(f"{server.url}#calibrate?v=1&calibrate-tab=home&calibrate-keep=beta")
-        page.get_by_text("Use it in your own program").scroll_into_view_if_needed()
-        page.mouse.wheel(0, 500)
         saved = download(page, "calibrator_json", tmp_path)
         give(page, "new_file", tmp_path / "patients.csv")
         give(page, "saved_file", saved)
