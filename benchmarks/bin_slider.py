@@ -17,7 +17,8 @@ RECORD_DRAG = """() => {
   window.stops = [];
   window.pictures = [];
   const host = document.getElementById("explore-diagram");
-  document.querySelector("#explore-bins input").addEventListener("input", ({ target }) => {
+  // The window hears of it after the document, where the chart is drawn.
+  addEventListener("input", ({ target }) => {
     stops.push(target.value);
     pictures.push(host.querySelector(".plot-caption").textContent.match(/with (\\d+) /)[1]);
   });
