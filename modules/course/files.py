@@ -1,5 +1,6 @@
 """The files that Learn and Quiz fetch. The app makes each when asked, and a site holds them all."""
 
+import asyncio
 import gzip
 import re
 from collections.abc import Callable, Iterator
@@ -72,10 +73,18 @@ def _route(path: str, make: Callable[..., str], *, keep: int = 4096, quick: bool
     def compressed(**parts: object) -> bytes:
         return gzip.compress(make(**parts).encode(), compresslevel=3)
 
+    turn = asyncio.Lock()
+
+    async def fetch(parts: dict[str, object]) -> bytes:
+        if not quick:
+            return await run_in_threadpool(compressed, **parts)
+        async with turn:
+            await asyncio.sleep(0)  # so that a hall's first round keeps nobody else waiting
+            return compressed(**parts)
+
     async def respond(request: Request) -> Response:
-        fetch = partial(compressed, **request.path_params)
         try:
-            body = fetch() if quick else await run_in_threadpool(fetch)
+            body = await fetch(request.path_params)
         except InputError as error:
             return PlainTextResponse(str(error), 404)
         headers = {"Vary": "Accept-Encoding"}

@@ -68,7 +68,8 @@ def question_file(key: str, level: int, seeds: range, card: bool = True, paper: 
     pieces: dict[str, int] = {}
 
     def pack(html: str) -> list[int]:
-        cut = _CUTS.split(re.sub(r"\n +", "\n", with_short_quotes(html))) if seeds[1:] else [html]
+        shared = len(seeds) > 1
+        cut = _CUTS.split(re.sub(r"\n +", "\n", with_short_quotes(html))) if shared else [html]
         return [pieces.setdefault(piece, len(pieces)) for piece in cut]
 
     variants = {}

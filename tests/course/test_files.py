@@ -1,9 +1,12 @@
+import asyncio
 import json
 
+import httpx
 import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
+from calibration_lab.course import files
 from calibration_lab.course.files import course_routes
 from calibration_lab.course.quiz_files import question_file
 
@@ -52,3 +55,19 @@ def test_a_file_is_compressed_only_for_those_who_accept_it(client):
 )
 def test_what_does_not_exist_is_not_found(client, path):
     assert client.get(f"/{path}").status_code == 404
+
+
+def test_other_work_gets_a_turn_between_questions(monkeypatch):
+    order = []
+    monkeypatch.setattr(files, "question_file", lambda *_, **__: order.append("question") or "{}")
+
+    async def crowd():
+        transport = httpx.ASGITransport(Starlette(routes=course_routes()))
+        async with httpx.AsyncClient(transport=transport, base_url="http://lab") as client:
+            asked = asyncio.gather(*(client.get(f"/questions/a.1.{n}.json") for n in range(20)))
+            while not asked.done():
+                order.append("other")
+                await asyncio.sleep(0)
+
+    asyncio.run(crowd())
+    assert order.count("question") == 20 and "question question" not in " ".join(order)
