@@ -14,6 +14,7 @@ from starlette.routing import Route
 
 from calib_core.basics.validation import InputError
 
+from ..text.compressed import compressed_response
 from .capstone import MODELS, capstone_page
 from .contents import chapters, drawn
 from .data_figures import all_figures
@@ -87,9 +88,6 @@ def _route(path: str, make: Callable[..., str], *, keep: int = 4096, quick: bool
             body = await fetch(request.path_params)
         except InputError as error:
             return PlainTextResponse(str(error), 404)
-        headers = {"Vary": "Accept-Encoding"}
-        if "gzip" not in request.headers.get("Accept-Encoding", ""):
-            return Response(gzip.decompress(body), 200, headers, media_type)
-        return Response(body, 200, {**headers, "Content-Encoding": "gzip"}, media_type)
+        return compressed_response(request, body, media_type)
 
     return Route(path, respond)

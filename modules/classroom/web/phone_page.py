@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from ...text.compressed import compressed_response
 from ...text.document import WWW
 from ..rooms import identity
 
@@ -25,7 +26,6 @@ _STYLES = ("base", "chart", "question", "classroom-question", "phone")
 
 class _File(NamedTuple):
     media_type: str
-    plain: bytes
     packed: bytes
     tag: str
 
@@ -66,9 +66,7 @@ async def _file(request: Request) -> Response:
     }
     if request.headers.get("if-none-match") == file.tag:
         return Response(status_code=304, headers=headers)
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        return Response(file.packed, 200, headers | {"Content-Encoding": "gzip"}, file.media_type)
-    return Response(file.plain, 200, headers, file.media_type)
+    return compressed_response(request, file.packed, file.media_type, headers)
 
 
 @cache
@@ -88,7 +86,7 @@ def _files() -> dict[str, _File]:
 def _read(media_type: str, *paths: Path) -> _File:
     plain = b"\n".join(path.read_bytes() for path in paths)
     tag = f'W/"{hashlib.sha256(plain).hexdigest()[:16]}"'
-    return _File(media_type, plain, gzip.compress(plain), tag)
+    return _File(media_type, gzip.compress(plain), tag)
 
 
 PAGE_ROUTES = [
