@@ -25,7 +25,12 @@ def start_when_shown(shown: Callable[[], str], servers: Mapping[str, Server | No
 
 
 def start_when(wanted: Callable[[], object], server: Server) -> None:
-    start_when_shown(lambda: "now" if wanted() else "", {"now": server})
+    @reactive.effect(priority=2)
+    def wake() -> None:
+        if wanted():
+            wake.destroy()
+            with reactive.isolate():
+                server()
 
 
 def start_when_seen(server: Server, *outputs: str) -> None:
